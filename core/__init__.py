@@ -1,0 +1,1 @@
+"""The engine: networks, training and data, in NumPy and SciPy."""

@@ -1,0 +1,1 @@
+"""Examples to learn from: MNIST, users' own files, splits and augmentation."""
