@@ -1,0 +1,24 @@
+"""How much we read. The largest set in common use, EMNIST ByClass, fits every limit."""
+
+from core.errors import InputError
+
+MAX_BYTES = 1_500_000_000
+"""Of one file, and of everything unpacked for one data set."""
+MAX_EXAMPLES = 1_000_000
+MAX_PIXELS = 700_000_000
+MAX_CLASSES = 256
+MIN_SIDE = 4
+MAX_SIDE = 256
+MAX_PHOTOS = 20_000
+"""Pictures in which the writing has to be found first, which takes far longer than reading."""
+MAX_PHOTO_PIXELS = 20_000_000_000
+
+
+def check(name: str, amount: int, limit: int, unit: str) -> None:
+    if amount > limit:
+        raise InputError(f"{name} has more than {limit:,} {unit}, our limit. Use a part of it.")
+
+
+def check_pictures(name: str, count: int, pixels: int) -> None:
+    check(name, count, MAX_EXAMPLES, "examples")
+    check(name, pixels, MAX_PIXELS, "pixels")
