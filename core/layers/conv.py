@@ -1,0 +1,118 @@
+"""Convolution as a matrix product.
+
+The textbook's im2col copies every patch of the input into a column. We copy along the kernel's
+width only (Cho and Brand, 2017), which is kernel-height times less. For a kernel 3 wide:
+
+    input row      a b c d e          unfolded row      a b c   ┐ each channel, shifted
+                                                        b c d   │ once for each column
+                                                        c d e   ┘ of the kernel
+                                                        1 1 1   ← multiplies the bias
+
+The unfolded rows lie one after another in memory. So the patches of an output row are simply
+the next kernel-height unfolded rows, read as one matrix without any copying:
+
+    unfolded row 0  ┐
+    unfolded row 1  │ patches[0]  ┐
+    unfolded row 2  ┘             │ patches[1]
+    unfolded row 3                ┘
+"""
+
+import numpy as np
+from pydantic import Field
+
+from core.arrays import Array, Shape
+from core.layers.base import UNUSED, Backward, Context, Parameters, Weighted
+from core.layers.products import rows_product, summed_product
+from core.layers.windows import cells, padded, slide, stops, unpadded
+
+
+class Conv(Weighted):
+    """y[row] = kernels · patches[row], so d kernels = Σ dy[row] · patches[row]ᵀ."""
+
+    name = "conv"
+    title = "Conv"
+    aliases = ("convolution",)
+    positional = 3
+
+    filters: int = Field(ge=1, le=512, description="How many feature maps it makes.")
+    height: int = Field(3, ge=1, le=28, description="The height of a kernel.")
+    width: int = Field(default_factory=lambda f: f.get("height"), ge=1, le=28)
+    stride: int = Field(1, ge=1, le=28, description="How far the kernel moves at a time.")
+    pad: int = Field(0, ge=0, le=14, description="The width of a border of zeros.")
+
+    def output_shape(self, shape: Shape) -> Shape:
+        rows, columns = slide(shape, self.height, self.width, self.stride, self.pad)
+        return rows, self.filters, columns
+
+    def parameter_shapes(self, shape: Shape) -> dict[str, Shape]:
+        return {
+            "weight": (self.filters, self.height, shape[1], self.width),
+            "bias": (self.filters,),
+        }
+
+    def forward(self, x: Array, context: Context) -> tuple[Array, Backward]:
+        x = padded(x, self.pad)
+        shape, weight = x.shape, context.parameters["weight"]
+        patches = self.im2col(x)  # (out rows, patch, out columns · batch)
+        y = rows_product(self.kernels(context.parameters), patches)
+
+        def backward(dy: Array) -> Array:
+            assert context.gradients is not None
+            dy = dy.reshape(len(patches), self.filters, -1)
+            d_kernels = summed_product(dy, patches).reshape(self.filters, self.height, -1)
+            context.gradients["weight"][:] = d_kernels[..., :-1].reshape(weight.shape)
+            context.gradients["bias"][:] = d_kernels[:, 0, -1]
+            if not context.needs_dx:
+                return UNUSED
+            return unpadded(self.col2im(dy, weight, shape), self.pad)
+
+        return y.reshape(len(y), self.filters, -1, shape[-1]), backward
+
+    def kernels(self, parameters: Parameters) -> Array:
+        """One filter a row, (filters, patch), with its bias opposite the first line of ones."""
+        weight = parameters["weight"].reshape(self.filters, self.height, -1)
+        kernels = np.zeros((self.filters, self.height, weight.shape[2] + 1), weight.dtype)
+        kernels[..., :-1] = weight
+        kernels[:, 0, -1] = parameters["bias"]
+        return kernels.reshape(self.filters, -1)
+
+    def im2col(self, x: Array) -> Array:
+        """The patch matrix of each output row, as overlapping views of the unfolded rows."""
+        height, channels, width, batch = x.shape
+        columns = stops(width, self.width, self.stride)
+        unfolded = np.empty((height, channels * self.width + 1, columns, batch), x.dtype)
+        for shift in range(self.width):
+            unfolded[:, shift : -1 : self.width] = x[:, :, cells(shift, columns, self.stride)]
+        unfolded[:, -1] = 1
+
+        rows, lines = stops(height, self.height, self.stride), unfolded.shape[1]
+        line_bytes = columns * batch * x.itemsize
+        return np.ndarray(
+            (rows, self.height * lines, columns * batch),
+            x.dtype,
+            buffer=unfolded.data,
+            strides=(self.stride * lines * line_bytes, line_bytes, x.itemsize),
+        )
+
+    def col2im(self, dy: Array, weight: Array, shape: Shape) -> Array:
+        """dx, of `shape`: each input cell collects dy · weight from every window that held it."""
+        height, channels, width, batch = shape
+        lines, columns = channels * self.width, stops(width, self.width, self.stride)
+
+        # Output row r saw input row `row` through kernel row `row − r·stride`.
+        d_unfolded = np.empty((height, lines, columns * batch), dy.dtype)
+        for phase in range(min(self.stride, height)):
+            upside_down = weight[:, phase :: self.stride][:, ::-1].swapaxes(0, 1)
+            reach = len(upside_down)
+            kernels = upside_down.reshape(-1, lines).T  # (lines, reach · filters)
+            for last, row in enumerate(range(phase, height, self.stride)):
+                first = last + 1 - reach
+                seen_by = dy[max(first, 0) : last + 1].reshape(-1, columns * batch)
+                start = max(-first, 0) * self.filters
+                np.matmul(kernels[:, start : start + len(seen_by)], seen_by, out=d_unfolded[row])
+
+        shifted = d_unfolded.reshape(height, channels, self.width, columns, batch)
+        dx = np.zeros(shape, dy.dtype)
+        for shift in range(self.width):
+            dx[:, :, cells(shift, columns, self.stride)] += shifted[:, :, shift]
+        return dx

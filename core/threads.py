@@ -1,0 +1,56 @@
+"""Sharing work among threads without changing the result.
+
+The engine always cuts a job into the same pieces and combines them in the same order. Threads
+decide only who computes which piece. BLAS is held to one thread: at these sizes more are slower.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar, copy_context
+from functools import cache
+from typing import TypeVar
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+Piece = TypeVar("Piece")
+Result = TypeVar("Result")
+
+MAX_THREADS = 64
+_threads = ContextVar("threads", default=1)
+_pool = ThreadPoolExecutor(MAX_THREADS)
+_libraries = cache(ThreadpoolController)
+
+# After it has freed one block this large, glibc keeps smaller ones for reuse. Otherwise every
+# temporary array is fresh memory from the system, and page faults double the time of a step.
+np.empty(31 << 20, np.uint8)
+
+
+@contextmanager
+def using_threads(count: int) -> Iterator[None]:
+    token = _threads.set(count)
+    try:
+        with _libraries().limit(limits=1, user_api="blas"):
+            yield
+    finally:
+        _threads.reset(token)
+
+
+def spread(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> list[Result]:
+    """`[work(piece) for piece in pieces]`, on as many threads as are allowed."""
+    helpers = min(_threads.get(), len(pieces)) - 1
+    if helpers < 1:
+        return [work(piece) for piece in pieces]
+
+    waiting = iter(enumerate(pieces))
+
+    def take_pieces() -> dict[int, Result]:
+        _threads.set(1)
+        return {index: work(piece) for index, piece in waiting}
+
+    futures = [_pool.submit(copy_context().run, take_pieces) for _ in range(helpers)]
+    results = copy_context().run(take_pieces)
+    for future in futures:
+        results |= future.result()
+    return [results[index] for index in range(len(pieces))]
