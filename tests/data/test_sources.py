@@ -213,6 +213,7 @@ REFUSED = {
     "Python objects": lambda: {"m.npz": npz(x=X, y=Y.astype(object))},
     "Pickles can run code": lambda: {"mnist.pkl.gz": b""},
     "v7.3": lambda: {"m.mat": b"MATLAB 7.3 MAT-file".ljust(600)},
+    "y must hold numbers": lambda: {"m.mat": mat(x=X[:2], y=["cat", "dog"])},
     "m.mat is damaged": lambda: {"m.mat": mat(x=X)[:-50]},
     "m.zip is damaged": lambda: {"m.zip": zipped(GZIPPED)[:-50]},
     "3/b.png: ": lambda: {"3/a.png": png(X[0]), "3/b.png": b"text"},
@@ -255,3 +256,16 @@ def test_a_small_file_that_unpacks_past_the_limit_is_refused_in_little_memory(na
         assert tracemalloc.get_traced_memory()[1] < 10_000_000
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("name", ["m.mat", "m.npz"])
+def test_a_file_with_any_byte_spoilt_is_read_or_refused_but_never_crashes(name):
+    arrays = {"x": X[:2, 12:16, 12:16], "y": Y[:2]}
+    content = saved(savemat, arrays) if name == "m.mat" else npz(**arrays)
+    refused = 0
+    for position in range(len(content)):
+        try:
+            read_upload({name: content[:position] + b"\xee" + content[position + 1 :]})
+        except InputError:
+            refused += 1
+    assert refused > 40

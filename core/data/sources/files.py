@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -44,7 +44,7 @@ class File:
     def plain_name(self) -> str:
         return self.name.lower().removesuffix(".gz")
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return PurePosixPath(self.plain_name).suffix
 
@@ -127,10 +127,16 @@ def unpacked(file: File, depth: int = 0) -> Iterator[File]:
         # Python unpacks the other methods with no bound on memory.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise InputError(f"{file.name} is packed in an unusual way. Zip it with Deflate.")
+        if member.header_offset < 0:
+            raise damaged(file.name)
         opener = partial(archive.open, member)
         yield from unpacked(
             File(file.path / path, member.file_size, opener, file.reading), depth + 1
         )
+
+
+def damaged(name: str) -> InputError:
+    return InputError(f"{name} is damaged or cut short. Copy or download it again.")
 
 
 def _open_path(path: Path) -> IO[bytes]:
@@ -165,7 +171,8 @@ def _reporting(name: str) -> Iterator[None]:
         gzip.BadGzipFile,
         zipfile.BadZipFile,
         NotImplementedError,
+        UnicodeDecodeError,
     ) as error:
-        raise InputError(f"{name} is damaged or cut short. Copy or download it again.") from error
+        raise damaged(name) from error
     except OSError as error:
         raise InputError(f"{name} can't be read: {error.strerror or error}.") from error

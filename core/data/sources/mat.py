@@ -1,21 +1,37 @@
-"""MATLAB's .mat files, up to version 7."""
+"""MATLAB's .mat files, versions 5 to 7.
 
-import io
+`scipy.io.loadmat` would do, but a damaged file can crash it, and the whole app with it.
+"""
+
 import re
 import struct
 import zlib
+from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
+from core.arrays import Array
 from core.data.sources.arrays import Named, check_declared, pair_up
-from core.data.sources.files import File
-from core.data.sources.names import within
+from core.data.sources.files import File, damaged
+from core.data.sources.names import means_labels, within
 from core.data.sources.parts import Part
 from core.errors import InputError
 
-_NUMBERS = re.compile(r"double|single|logical|u?int\d+")
 _ONE_CLASS = re.compile(r"(train|test)(\d+)")
-_COMPRESSED = 15
+_COMPRESSED, _COMPLEX, _NUMBER_CLASSES, _OBJECT = 15, 0x800, range(6, 16), 17
+_TYPES = {
+    1: "i1",
+    2: "u1",
+    3: "i2",
+    4: "u2",
+    5: "i4",
+    6: "u4",
+    7: "f4",
+    9: "f8",
+    12: "i8",
+    13: "u8",
+}
 _MNIST_COUNT, _MNIST_TRAIN = 70_000, 60_000
 
 
@@ -29,42 +45,61 @@ def read_mat(source: str, files: list[File]) -> list[Part]:
 
 
 def _read(file: File) -> list[Named]:
-    from scipy.io import loadmat, whosmat
-
     with file.open() as stream:
         start = stream.read(128)
-        if start.startswith((b"MATLAB 7.3", b"\x89HDF")):
+        if start.startswith(b"MATLAB 7.3") or b"HDF" in start:
             raise InputError(
                 f"{file.name} is in MATLAB's v7.3 format. Save it again with save(name, '-v7')."
             )
         if not start.endswith((b"\x01IM", b"\x00MI")):
             raise InputError(f"{file.name} is not a MATLAB file. Save it with save(name, '-v7').")
-        content = start + stream.read()
+        content = memoryview(stream.read())
+    order = "<" if start.endswith(b"IM") else ">"
     try:
-        file.reading.spend(file.name, _unpacked_size(content))
-        listed = [entry for entry in whosmat(io.BytesIO(content)) if _NUMBERS.fullmatch(entry[2])]
-        for _, shape, _ in listed:
-            check_declared(file.name, shape, item_size=1)
-        arrays = loadmat(io.BytesIO(content), variable_names=[name for name, _, _ in listed])
-        return [(name, np.asarray(arrays[name])) for name, _, _ in listed]
+        variables = [_variable(file, *element, order) for element in _elements(content, order)]
     except InputError:
         raise
-    except Exception as error:  # SciPy raises a dozen kinds for a damaged file
-        raise InputError(f"{file.name} is damaged or cut short. Copy it again.") from error
+    except (ValueError, KeyError, struct.error, zlib.error) as error:
+        raise damaged(file.name) from error
+    arrays = [(name, array) for name, array in variables if name and array is not None]
+    labels = [name for name, _ in variables if means_labels(name)]
+    if labels and not any(name in labels for name, _ in arrays):
+        raise InputError(f"{file.name}: {labels[0]} must hold numbers. Convert it with grp2idx.")
+    return arrays
 
 
-def _unpacked_size(content: bytes) -> int:
-    """Each variable starts with its type and its size, and so does what a compressed one holds."""
-    tag = struct.Struct("<II" if content[126:128] == b"IM" else ">II")
-    position, total = 128, 0
-    while position < len(content):
-        kind, size = tag.unpack_from(content, position)
-        position += tag.size
-        if kind == _COMPRESSED:
-            inner = zlib.decompressobj().decompress(content[position : position + 1024], tag.size)
-            total += tag.unpack(inner)[1]
-        position += size
-    return total
+def _elements(content: memoryview, order: str) -> Iterator[tuple[int, memoryview]]:
+    """Each is a type, a size and that many bytes. A tiny one packs all three into 8 bytes."""
+    while content:
+        kind, size = struct.unpack_from(f"{order}II", content)
+        start, end = 8, 8 + size + (0 if kind == _COMPRESSED else -size % 8)
+        if kind >> 16:
+            kind, size, start, end = kind & 0xFFFF, kind >> 16, 4, 8
+        if start + size > len(content):
+            raise ValueError("cut short")
+        yield kind, content[start : start + size]
+        content = content[end:]
+
+
+def _variable(file: File, kind: int, content: memoryview, order: str) -> tuple[str, Array | None]:
+    """Its name, and its real numbers: None for text, cells, structs and the like."""
+    if kind == _COMPRESSED:
+        _, size = struct.unpack(f"{order}II", zlib.decompressobj().decompress(content[:1024], 8))
+        file.reading.spend(file.name, size)
+        inflater = zlib.decompressobj()
+        content = memoryview(inflater.decompress(content, size + 16))[8:]
+        if not inflater.eof:  # the checksum is at the end
+            raise ValueError("longer or shorter than it says")
+    (_, head), (_, lengths), (_, name), *rest = islice(_elements(content, order), 4)
+    (flags,) = struct.unpack_from(f"{order}I", head)
+    if flags & 0xFF not in _NUMBER_CLASSES or flags & _COMPLEX:
+        is_object = flags & 0xFF == _OBJECT  # it has no shape, so its name comes sooner
+        return str(lengths if is_object else name, "ascii"), None
+    ((kind, values),) = rest
+    shape = tuple(np.frombuffer(lengths, f"{order}u4").tolist())
+    check_declared(file.name, shape, item_size=1)
+    array = np.frombuffer(values, order + _TYPES[kind]).reshape(shape, order="F")
+    return str(name, "ascii"), array
 
 
 def _stack_classes(source: str, arrays: list[Named]) -> list[Named]:

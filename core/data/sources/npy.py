@@ -8,7 +8,7 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from core.data.sources.arrays import check_declared, pair_up
-from core.data.sources.files import File
+from core.data.sources.files import File, damaged
 from core.data.sources.names import within
 from core.data.sources.parts import Part
 from core.errors import InputError
@@ -37,4 +37,4 @@ def _read(file: File) -> NDArray[Any]:
         except InputError:
             raise
         except (ValueError, SyntaxError, TokenError) as error:
-            raise InputError(f"{file.path} is damaged, or is not a NumPy file.") from error
+            raise damaged(str(file.path)) from error

@@ -75,7 +75,8 @@ def _places(folders: set[Folders]) -> dict[Folders, tuple[Role, str]]:
 def _images(source: str, files: list[File]) -> Pixels:
     """Small squares of one size as they are. In any other picture, the writing is centred."""
     limits.check(source, sum(file.size for file in files), limits.MAX_BYTES, "bytes")
-    sizes = [_size(file) for file in files]
+    with warnings.catch_warnings(action="ignore"):
+        sizes, greys = zip(*map(_glance, files), strict=True)
     (side, height), count = Counter(sizes).most_common(1)[0]
     if limits.MIN_SIDE <= side == height <= _LARGEST_READY and count >= 0.9 * len(files):
         is_ready = np.array([size == (side, side) for size in sizes])
@@ -86,7 +87,10 @@ def _images(source: str, files: list[File]) -> Pixels:
     limits.check(source, sum(x * y for x, y in sizes), limits.MAX_PHOTO_PIXELS, "pixels")
 
     images = np.empty((len(files), side, side), np.uint8)
-    for image, file, ready in zip(images, files, is_ready, strict=True):
+    for image, file, ready, grey in zip(images, files, is_ready, greys, strict=True):
+        if ready and grey:
+            image.flat = np.frombuffer(grey, np.uint8)
+            continue
         content = file.read()
         try:
             image[:] = np.asarray(
@@ -103,11 +107,15 @@ def _centred(content: bytes, side: int) -> Image.Image:
     return Image.fromarray(pixels).resize((side, side), Image.Resampling.BILINEAR)
 
 
-def _size(file: File) -> tuple[int, int]:
-    """From the header alone. For a file that has none, `decode` will name the cause."""
-    with file.open() as stream, warnings.catch_warnings(action="ignore"):
-        start = io.BytesIO(stream.read(1 << 18))
-        try:
-            return Image.open(start, formats=FORMATS).size
-        except (OSError, ValueError, SyntaxError, RuntimeError, Image.DecompressionBombError):
-            return 0, 0
+def _glance(file: File) -> tuple[tuple[int, int], bytes]:
+    """The size, and the pixels if they are few and plain grey: the usual case, opened only once."""
+    with file.open() as stream:
+        start = io.BytesIO(stream.read(1 << 16))
+    try:
+        picture = Image.open(start, formats=FORMATS)
+        is_plain = picture.mode == "L" and not {"transparency", "exif"} & set(picture.info)
+        grey = picture.tobytes() if is_plain and max(picture.size) <= _LARGEST_READY else b""
+    except (OSError, ValueError, SyntaxError, RuntimeError, Image.DecompressionBombError):
+        return (0, 0), b""  # `decode` will name the cause
+    file.reading.spend(file.name, len(grey))
+    return picture.size, grey
