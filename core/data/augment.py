@@ -47,7 +47,7 @@ def augment(images: Array, strength: float, rng: np.random.Generator) -> Array:
 
 
 def _sample(images: Array, x: Array, y: Array) -> Array:
-    """Bilinear interpolation at x and y (batch, pixels), measured from the centre; paper outside."""
+    """Bilinear interpolation at x and y (batch, pixels) from the centre, with paper outside."""
     side = SIDE + 3
     padded = np.zeros((len(images), side, side), np.float32)
     padded[:, 1 : SIDE + 1, 1 : SIDE + 1] = images

@@ -38,7 +38,7 @@ def shift_map(model: Classifier, image: Array, reach: int = 8, step: int = 2) ->
 def nearest(image: Array, examples: Pixels, count: int = 8) -> Indices:
     """Positions of the examples (n, 28, 28) most like an image (28, 28) in 0–1, nearest first.
 
-    ‖example − image‖² = ‖example‖² − 2·example·image + ‖image‖², whose last term is the same for all.
+    ‖example − image‖² = ‖example‖² − 2·example·image + ‖image‖², whose last term is constant.
     """
     target = (255 * image).astype(np.float32).ravel()
     distances = np.empty(len(examples), np.float32)

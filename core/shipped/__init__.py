@@ -1,0 +1,1 @@
+"""The model that comes with the product, and how it is made."""
