@@ -269,3 +269,8 @@ def test_a_file_with_any_byte_spoilt_is_read_or_refused_but_never_crashes(name):
         except InputError:
             refused += 1
     assert refused > 40
+
+
+def test_mnist_is_not_transposed_for_lying_near_emnist():
+    data = read_upload(four_idx("emnist-project/mnist/{}-{}-idx{}-ubyte"))
+    assert np.array_equal(data.images, X)

@@ -71,9 +71,12 @@ def _read(name: str, given: Iterable[File]) -> Dataset:
     dataset = join(name, parts)
 
     file = used[0]
-    split = relatives.emnist_split(str(file.path) if is_idx(file.name) else file.name)
+    split = relatives.emnist_split(file.name)
+    folder = file.path.parent.name
+    if split is None and is_idx(file.name) and folder.lower().startswith("emnist"):
+        split = relatives.emnist_split(folder)
     if split is not None and not is_picture(file):
-        return relatives.as_emnist(dataset, relatives.emnist_split(file.name) or split, files)
+        return relatives.as_emnist(dataset, split, files)
     return relatives.with_fashion_names(dataset, str(file.path))
 
 

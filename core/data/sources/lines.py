@@ -21,7 +21,8 @@ from core.data.sources.columns import Columns, as_number
 from core.data.sources.pixels import compact
 from core.errors import InputError
 
-_LONGEST_LINE = 30 * limits.MAX_SIDE**2
+_MOST_COLUMNS = 70_000  # the largest picture, with room to spare
+_LONGEST_LINE = 2_000_000
 _BLOCK_CELLS = 500_000
 FILLER = " \t\n,;|`"  # a line of nothing else is blank
 
@@ -32,8 +33,8 @@ def read_lines(name: str, stream: io.BufferedReader) -> Iterator[Line]:
     """The lines that aren't blank, each with the number that an editor shows."""
     text = io.TextIOWrapper(stream, encoding="utf-8-sig")
     try:
-        for number, line in enumerate(iter(lambda: text.readline(_LONGEST_LINE), ""), start=1):
-            limits.check(name, len(line), _LONGEST_LINE - 1, "characters in a line")
+        for number, line in enumerate(iter(lambda: text.readline(_LONGEST_LINE + 1), ""), start=1):
+            limits.check(name, len(line), _LONGEST_LINE, "characters in a line")
             limits.check(name, number, 3 * limits.MAX_EXAMPLES, "lines")
             if line.strip(FILLER + '"'):
                 yield number, line.rstrip("\n")
@@ -57,6 +58,7 @@ def cells_of(name: str, line: Line, separator: str) -> list[str]:
         row = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
     except csv.Error as error:
         raise InputError(f"{name}, line {number:,}: {error}.") from error
+    limits.check(name, len(row), _MOST_COLUMNS, "columns")
     cells = [cell.strip() for cell in row]
     while cells and not cells[-1]:
         cells.pop()
