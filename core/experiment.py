@@ -46,10 +46,14 @@ class Experiment(BaseModel):
         None, "Learning rate", "How far each step moves the weights; each optimizer has a default."
     )
     init: Init = _setting(
-        "he", "Init", "How large the random starting weights are: he, xavier or a std."
+        "he", "Init std", "How large the random starting weights are: he, xavier or a std."
     )
     dropout: float | None = _setting(
-        None, "Dropout", "The share of hidden units silenced in each step.", ge=0, le=MAX_RATIO
+        None,
+        "Dropout ratio",
+        "The share of hidden units silenced in each step.",
+        ge=0,
+        le=MAX_RATIO,
     )
     batch_norm: bool = _setting(
         False, "Batch norm", "Rescale each hidden layer to mean 0 and variance 1."
@@ -80,7 +84,7 @@ class Experiment(BaseModel):
         0, "Seed", "Fixes the starting weights, the batches and dropout.", ge=0, lt=2**32
     )
     rate_changes: tuple[tuple[Annotated[int, Field(ge=0)], Rate], ...] = _setting(
-        (), "Rate changes", "Pairs of a step and the learning rate from then on.", max_length=200
+        (), "Rate changes", "The rate from a step on, such as 500:0.01,900:0.001.", max_length=200
     )
     checks: int = _setting(
         40, "Checks", "About how often the run is scored for its curves.", ge=1, le=200
@@ -97,8 +101,15 @@ class Experiment(BaseModel):
         return type(self)(**(vars(self) | settings))
 
     def differences(self) -> dict[str, Any]:
-        """The settings that aren't at their defaults: all that a link or a command has to say."""
+        """The settings that aren't at their defaults."""
         return self.model_dump(exclude_defaults=True)
+
+    def as_text(self) -> dict[str, str]:
+        """The differences as text that `Experiment(**text)` reads back, for links and flags."""
+        text = {name: str(value).lower() for name, value in self.differences().items()}
+        if self.rate_changes:
+            text["rate_changes"] = ",".join(f"{step}:{rate}" for step, rate in self.rate_changes)
+        return text
 
     def architecture(self, classes: int = 10) -> Architecture:
         """The layers that train. A last layer of `dense 10` stands for one unit for each class."""
@@ -138,6 +149,13 @@ class Experiment(BaseModel):
     @classmethod
     def _tidy_loss(cls, text: str) -> str:
         return str(Loss.parse(text))
+
+    @field_validator("rate_changes", mode="before")
+    @classmethod
+    def _pairs(cls, value: Any) -> Any:
+        if isinstance(value, str):
+            return [pair.partition(":")[::2] for pair in value.split(",") if pair]
+        return value
 
     @field_validator("rate_changes")
     @classmethod

@@ -4,8 +4,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.run import Frame
-
 HISTORY_BYTES = 24_000_000
 MAX_FRAMES = 24
 
@@ -20,18 +18,11 @@ def check_steps(total_steps: int, checks: int) -> frozenset[int]:
     return frozenset([*range(0, total_steps, interval), *early, total_steps])
 
 
-def frame_budget(frame_bytes: int) -> int:
-    return min(MAX_FRAMES, max(2, HISTORY_BYTES // frame_bytes))
+def frame_budget(frame_bytes: int, history_bytes: int = HISTORY_BYTES) -> int:
+    return min(MAX_FRAMES, max(2, history_bytes // frame_bytes))
 
 
 @lru_cache(64)
 def frame_steps(total_steps: int, frames: int) -> frozenset[int]:
     """The first step, the last, and ever wider gaps between them."""
     return frozenset(np.ceil(np.linspace(0, 1, frames) ** 2.5 * total_steps).astype(int).tolist())
-
-
-def thinned(history: tuple[Frame, ...], frames: int) -> tuple[Frame, ...]:
-    """At most so many frames, the first and the last among them."""
-    if len(history) <= frames:
-        return history
-    return tuple(history[round(i)] for i in np.linspace(0, len(history) - 1, frames))

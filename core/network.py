@@ -86,7 +86,9 @@ class Network:
         """The chain rule: run the layers, and remember the way back."""
         way_back = []
         for i in order:
-            context = Context(self.parameters[i], gradients and gradients[i], training, i > 0)
+            context = Context(
+                self.parameters[i], gradients[i] if gradients else None, training, i > 0
+            )
             x, layer_backward = self.layers[i].forward(x, context)
             if gradients:
                 way_back.append(layer_backward)

@@ -75,6 +75,14 @@ class Part(BaseModel):
             f"Choose from {', '.join(cls.kinds())}."
         )
 
+    @classmethod
+    def usage(cls) -> str:
+        """Such as `maxpool SIZE stride= pad=`."""
+        names = list(cls.model_fields)
+        leading = "x".join(name.upper() for name in names[: cls.positional])
+        named = [f"{name}=" for name in names[cls.positional :]]
+        return " ".join(filter(None, [cls.name, leading, *named]))
+
     def __str__(self) -> str:
         fields = list(type(self).model_fields.items())
         leading = "x".join(str(getattr(self, name)) for name, _ in fields[: self.positional])

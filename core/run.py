@@ -10,6 +10,7 @@ from core.architecture import Architecture
 from core.arrays import Array
 from core.errors import InputError
 from core.experiment import Experiment
+from core.history import HISTORY_BYTES, frame_budget
 from core.model import Model
 from core.network import Network
 
@@ -70,7 +71,8 @@ class Run:
     curve: Array = field(default_factory=lambda: np.empty(0, CURVE))
     checks: tuple[Check, ...] = ()
     history: tuple[Frame, ...] = ()
-    """Earlier weights, from step 0 on, within a fixed budget of memory."""
+    """Earlier weights, from step 0 on: as many as fit `history_bytes`, and at least two."""
+    history_bytes: int = HISTORY_BYTES
     validation: Score = field(default_factory=Score)
     test: Score = field(default_factory=Score)
     """The whole validation and test sets are scored after the last step."""
@@ -123,9 +125,15 @@ class Run:
         return float(self.curve["seconds"].sum(dtype=np.float64))
 
     @property
-    def nbytes(self) -> int:
-        frames = sum(frame.values.nbytes for frame in self.history)
-        return self.values.nbytes + self.optimizer_state.nbytes + self.curve.nbytes + frames
+    def max_frames(self) -> int:
+        return frame_budget(self.values.nbytes, self.history_bytes)
+
+    def within_budget(self) -> Self:
+        """Thin out a history that has grown too long, as that of an extended run does."""
+        if len(self.history) <= self.max_frames:
+            return self
+        spaced = np.linspace(0, len(self.history) - 1, self.max_frames)
+        return replace(self, history=tuple(self.history[round(i)] for i in spaced))
 
     def with_rate(self, rate: float) -> Self:
         """The same run, with another learning rate from its next step on."""

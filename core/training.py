@@ -13,7 +13,7 @@ from core.data.mnist import load_mnist
 from core.data.split import split
 from core.errors import InputError
 from core.experiment import Experiment
-from core.history import check_steps, frame_budget, frame_steps, thinned
+from core.history import check_steps, frame_steps
 from core.learner import Learner
 from core.limits import ENGINE, Limits
 from core.network import Network
@@ -74,9 +74,9 @@ def advance(
 
 
 def _take_steps(run: Run, learner: Learner, until: float, deadline: float) -> Run:
-    values, frames = learner.network.values, frame_budget(run.values.nbytes)
+    values = learner.network.values
     check_at = check_steps(run.total_steps, run.experiment.checks)
-    frame_at = frame_steps(run.total_steps, frames)
+    frame_at = frame_steps(run.total_steps, run.max_frames)
     step, curve, history = run.step, [], list(run.history)
     checks = list(run.checks or [_check(learner, 0)])
     ceiling = BLOW_UP * max(checks[0].train_loss, 1)
@@ -105,8 +105,8 @@ def _take_steps(run: Run, learner: Learner, until: float, deadline: float) -> Ru
         optimizer_state=learner.optimizer_state,
         curve=np.concatenate([run.curve, np.array(curve, CURVE)]),
         checks=tuple(check for check in checks if math.isfinite(sum(check))),
-        history=thinned(tuple(history), frames),
-    )
+        history=tuple(history),
+    ).within_budget()
 
 
 def _check(learner: Learner, step: int) -> Check:

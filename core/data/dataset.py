@@ -40,7 +40,8 @@ class Dataset:
             return self
         images = np.empty((len(self), SIDE, SIDE), np.uint8)
         for target, image in zip(images, self.images, strict=True):
-            target[:] = Image.fromarray(image).resize((SIDE, SIDE), Image.Resampling.BILINEAR)
+            picture = Image.fromarray(image).resize((SIDE, SIDE), Image.Resampling.BILINEAR)
+            target[:] = np.asarray(picture)
         return replace(self, images=images)
 
 

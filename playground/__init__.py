@@ -1,0 +1,1 @@
+"""The Streamlit app and the command line, over the engine in `core`."""

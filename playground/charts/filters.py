@@ -1,0 +1,54 @@
+"""What a network has learned, and what it makes of one digit, as pictures."""
+
+import numpy as np
+
+from core.architecture import shape_text
+from core.arrays import Array
+from core.layers import Conv, Pool, Weighted
+from core.network import Network
+from core.trace import Trace, unit_weights
+from playground.charts.tiles import Scale, sheet, titled
+
+MOST_TILES = 32
+
+
+def first_weights(network: Network, most: int = MOST_TILES, columns: int | None = None) -> str:
+    """The first layer's filters or, for an MLP, the weights of each unit as a 28×28 picture."""
+    index = next(i for i, layer in enumerate(network.layers) if isinstance(layer, Weighted))
+    weights = unit_weights(network, index)[:most, 0]
+    # A few extreme weights would leave all the rest pale.
+    limit = float(np.quantile(np.abs(weights), 0.995))
+    return sheet(weights, "signed", "Filters", columns=columns or _columns(weights), limit=limit)
+
+
+def filters_and_maps(network: Network, image: Array) -> str:
+    layers, shapes = network.layers, network.architecture.shapes
+    first = next(i for i, layer in enumerate(layers) if isinstance(layer, Weighted))
+    units = len(network.parameters[first]["weight"])
+    legend = "red is positive, blue negative"
+    if not isinstance(layers[first], Conv):
+        note = f"{min(units, 48)} of {units} units; {legend}"
+        return titled("First layer's weights", first_weights(network, 48, 8), note)
+
+    outputs = Trace(network, image[None]).outputs
+    shown = f"{MOST_TILES} of {units}; " if units > MOST_TILES else ""
+    parts = [titled("Filters", first_weights(network), shown + legend)]
+    convs = [i for i, layer in enumerate(layers) if isinstance(layer, Conv)]
+    for number, index in enumerate(convs[: 2 if units <= 8 else 1], 1):
+        # Show the maps as the next layer gets them: after their batch norm and activation.
+        end = index + 1
+        while not isinstance(layers[end], Weighted | Pool):
+            end += 1
+        stages = [(f"Conv {number} maps", end)]
+        if isinstance(layers[end], Pool):
+            stages.append(("Pooled", end + 1))
+        for title, stage in stages:
+            maps = outputs[stage][0, :MOST_TILES]
+            scale: Scale = "signed" if maps.min() < 0 else "positive"
+            picture = sheet(maps, scale, title, columns=_columns(maps))
+            parts.append(titled(title, picture, shape_text(shapes[stage])))
+    return "".join(parts)
+
+
+def _columns(tiles: Array) -> int:
+    return 8 if len(tiles) <= 16 else 10 if len(tiles) <= 30 else 11

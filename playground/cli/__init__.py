@@ -1,0 +1,25 @@
+"""The `digit-playground` command. Each file here adds its own sub-commands."""
+
+import os
+import sys
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # see core/threads.py
+    import typer
+
+    from core.errors import InputError
+    from core.parts import import_all
+    from playground.cli.base import app, complain
+
+    import_all(__name__)
+    try:
+        sys.exit(app(standalone_mode=False))
+    except InputError as error:
+        complain(str(error))
+        sys.exit(1)
+    except typer.TyperException as error:
+        complain(error.format_message())
+        sys.exit(2)
+    except typer.Abort:
+        sys.exit(130)

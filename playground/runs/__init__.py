@@ -1,0 +1,1 @@
+"""Worker processes, the queue, and whose run is whose. No Streamlit."""

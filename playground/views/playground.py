@@ -1,0 +1,109 @@
+"""The Playground: pick the settings, train, watch, and draw a digit."""
+
+import streamlit as st
+
+from core.experiment import Experiment
+from core.network import Network
+from playground.charts.curves import learning_curve
+from playground.charts.diagram import stack_diagram
+from playground.charts.filters import filters_and_maps
+from playground.charts.status import run_status
+from playground.charts.tiles import titled
+from playground.links import settings_of
+from playground.runs.job import Job
+from playground.server import lab
+from playground.widgets.answer import show_answer
+from playground.widgets.chart import chart, invitation
+from playground.widgets.current import (
+    current_job,
+    current_settings,
+    previous_job,
+    show_job,
+    train,
+    use_settings,
+)
+from playground.widgets.drawing import canvas, current_image
+from playground.widgets.live import live, pace_control, transport
+from playground.widgets.problems import action
+from playground.widgets.session import follow_link, visitor
+from playground.widgets.settings import Settings
+
+
+def show() -> None:
+    follow_link(lambda query: use_settings(settings_of(query)))
+    settings, job = current_settings(), current_job()
+    data = job.data if job and job.data else lab().data(visitor())
+    architecture = settings.architecture(len(lab().data(visitor()).class_names))
+
+    with st.container(gap="xsmall"):
+        Settings(settings, _change_settings, "playground").row()
+        st.html(stack_diagram(architecture, settings.init))
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            transport(job, start=train, reset=lambda: show_job(None))
+            pace_control(job)
+            if job and not job.over and not _follows(job, settings):
+                about = "Start again with the new settings. This run stays as a faint line."
+                st.button("Restart", on_click=action(train), help=about)
+            status = st.container(key="status")
+        advice = st.container(key="advice")
+        with st.container(horizontal=True, gap="medium", key="stage"):
+            curves = st.container(key="curves", gap=None)
+            maps = st.container(key="maps", gap=None)
+            with st.container(width=280, gap="xsmall"):
+                canvas(data)
+                answer = st.container(gap=None)
+
+    def draw() -> None:
+        if job:
+            status.html(run_status(job))
+            with advice:
+                _show_trouble(job)
+        with curves:
+            _show_curves(job)
+        network = (
+            job.run.model.network
+            if job
+            else Network.create(architecture, settings.init, settings.seed)
+        )
+        maps.html(filters_and_maps(network, current_image(data)))
+        with answer:
+            if job:
+                show_answer(job.run.model, f"your run, at step {job.run.step:,}")
+
+    live(job, draw)
+
+
+def _change_settings(new: Experiment) -> None:
+    """A new learning rate also steers the run that is going on."""
+    old, job = current_settings(), current_job()
+    use_settings(new.changed(rate_changes=()))
+    if job and not job.over and new.rate != old.rate:
+        if new.optimizer == old.optimizer == job.run.experiment.optimizer:
+            job.set_rate(new.rate)
+
+
+def _follows(job: Job, settings: Experiment) -> bool:
+    """Whether the run has these settings, apart from the rate, which it takes as it goes."""
+    rates = {"lr", "rate_changes"}
+    return job.run.experiment.model_dump(exclude=rates) == settings.model_dump(exclude=rates)
+
+
+def _show_trouble(job: Job) -> None:
+    if job.failure:
+        st.error(job.failure)
+    elif job.run.status == "diverged":
+        st.warning(f"This run diverged at step {job.run.step:,}: its loss blew up, so it stopped.")
+
+
+def _show_curves(job: Job | None) -> None:
+    previous = previous_job()
+    if not job and not previous:
+        text = "The loss will fall, the accuracy will rise, and the filters will grow out of noise."
+        invitation("Press Train", text, height=440)
+        return
+    run, earlier = job.run if job else None, previous.run if previous else None
+    revision = job.id if job else ""
+    st.html(titled("Loss", "", "should fall; a gap between the lines is overfitting"))
+    chart(learning_curve(run, "loss", earlier), "loss", height=215, revision=revision)
+    st.html(titled("Accuracy", "", "should rise; drag to zoom in"))
+    chart(learning_curve(run, "accuracy", earlier), "accuracy", height=190, revision=revision)

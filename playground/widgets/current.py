@@ -1,0 +1,45 @@
+"""What the Playground page has in hand. Other pages use this to send something there."""
+
+from core.experiment import Experiment
+from playground.runs.job import Job
+from playground.server import lab
+from playground.widgets.live import pace
+from playground.widgets.session import note, remember, visitor
+
+
+def current_settings() -> Experiment:
+    return note("settings", _DEFAULTS)
+
+
+def use_settings(experiment: Experiment) -> None:
+    """Raises InputError for settings past this visitor's limits."""
+    lab().check([experiment], lab().data(visitor()))
+    remember("settings", experiment)
+
+
+def current_job() -> Job | None:
+    return visitor().job(note("job", None))
+
+
+def previous_job() -> Job | None:
+    """The run before the one on show, to compare with."""
+    runs, current = visitor().of_kind("run"), current_job()
+    earlier = runs[: runs.index(current)] if current in runs else runs
+    return next((job for job in reversed(earlier) if len(job.run.checks) > 1), None)
+
+
+def show_job(job: Job | None) -> None:
+    """Put a single run on the Playground page, with its settings. None clears the page."""
+    remember("job", job and job.id)
+    if job:
+        remember("settings", job.run.experiment)
+
+
+def train(experiment: Experiment | None = None) -> Job:
+    """Start a run on the Playground page."""
+    job = lab().start(visitor(), [experiment or current_settings()], pace=pace())
+    show_job(job)
+    return job
+
+
+_DEFAULTS = Experiment()

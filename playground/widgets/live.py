@@ -1,0 +1,98 @@
+"""Redrawing part of a page while a job trains, and the buttons that steer it."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from playground.runs.job import Job
+from playground.server import lab
+from playground.widgets.problems import action
+from playground.widgets.session import bound, note, remember
+
+PACES = {"Slow": 60.0, "Watch": 12.0, "Fast": None}
+"""The seconds that a run lasts at the least."""
+
+
+def live(job: Job | None, draw: Callable[[], None]) -> None:
+    """Call `draw` now, and again and again while the job is busy. Use it once on a page."""
+    busy = job is not None and job.busy
+    crowded = sum(visitor.connections for visitor in lab().visitors) > 10
+    interval = 0.15 if job and job.paused else 0.8 if crowded else 0.4
+    is_first = True
+
+    @st.fragment(run_every=interval if busy else None)
+    def poll() -> None:
+        nonlocal is_first
+        if not is_first and job is not None and job.busy != busy:
+            st.rerun()  # the buttons change, and the polling starts or stops
+        is_first = False
+        draw()
+
+    poll()
+
+
+def transport(
+    job: Job | None,
+    *,
+    start: Callable[[], Job],
+    reset: Callable[[], object],
+    label: str = "Train",
+    disabled: bool = False,
+) -> None:
+    """Start, Pause or Resume, then Step and Reset. Call it in a horizontal container."""
+    going = job if job and not job.over and job.data else None
+    # Each state has its own key, so the second half of a double click finds no button.
+    text, icon, click = label, "play_arrow", action(start)
+    if going and going.paused:
+        text, click = "Resume", going.resume
+    elif going:
+        text, icon, click = "Pause", "pause", going.pause
+    st.button(
+        text,
+        key=f"transport_{text}",
+        icon=f":material/{icon}:",
+        type="primary",
+        width=112,
+        on_click=click,
+        disabled=disabled and not going,
+    )
+
+    def stop() -> None:
+        if job:
+            job.pause()
+        reset()
+
+    st.button(
+        "Step",
+        key="transport_step",
+        on_click=action(lambda: (going or start()).step()),
+        disabled=disabled and not going,
+        help="Pause, and learn from just one batch.",
+    )
+    st.button(
+        "Reset",
+        key="transport_reset",
+        on_click=stop,
+        disabled=job is None,
+        help="Stop, and go back to the start.",
+    )
+
+
+def pace() -> float | None:
+    return PACES[note("pace", "Watch")]
+
+
+def pace_control(job: Job | None) -> None:
+    def change(name: str) -> None:
+        remember("pace", name)
+        if job:
+            job.set_pace(pace())
+
+    st.segmented_control(
+        "Pace",
+        list(PACES),
+        required=True,
+        label_visibility="collapsed",
+        help="Slow takes a minute, Watch 12 seconds, and Fast as little as it can.",
+        **bound("pace", note("pace", "Watch"), change),
+    )

@@ -1,0 +1,53 @@
+"""The visitor behind this page, and widgets whose values live with them on the server.
+
+`st.session_state` is wiped by a refresh and drops the widgets of other pages. So what matters is
+kept in `visitor().notes`, and widgets are told what to show.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from core.errors import InputError
+from playground.runs.identity import COOKIE
+from playground.runs.visitor import Visitor
+from playground.server import lab
+from playground.widgets.problems import action, report_later
+
+Value = TypeVar("Value")
+
+
+def visitor() -> Visitor:
+    return lab().visitor(st.context.cookies[COOKIE])
+
+
+def note(name: str, default: Value) -> Value:
+    value: Value = visitor().notes.setdefault(name, default)
+    return value
+
+
+def remember(name: str, value: object) -> None:
+    visitor().notes[name] = value
+
+
+def bound(key: str, value: Any, on_change: Callable[[Any], object]) -> dict[str, Any]:
+    """Arguments for a widget that shows `value` and hands any change to `on_change`."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": action(lambda: on_change(st.session_state[key]))}
+
+
+def remembered(name: str, default: Any) -> dict[str, Any]:
+    """Arguments for a widget whose value is the note `name`."""
+    return bound(name, note(name, default), lambda value: remember(name, value))
+
+
+def follow_link(apply: Callable[[dict[str, str]], object]) -> None:
+    """Hand a link's query to `apply`, once, so that a refresh doesn't undo later changes."""
+    if query := st.query_params.to_dict():
+        st.query_params.clear()
+        try:
+            apply(query)
+        except InputError as error:
+            report_later(f"This link was not followed. {error}")
