@@ -1,0 +1,1 @@
+"""Looking inside a network. Everything here works on copies, so looking never disturbs a run."""
