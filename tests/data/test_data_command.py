@@ -3,7 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-import playground.cli.data  # noqa: F401 (adds the command)
+import playground.cli.data
 import playground.cli.serve  # noqa: F401 (makes it a sub-command)
 from playground.cli.base import app
 
