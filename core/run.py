@@ -76,6 +76,8 @@ class Run:
     validation: Score = field(default_factory=Score)
     test: Score = field(default_factory=Score)
     """The whole validation and test sets are scored after the last step."""
+    begun_from: str | None = None
+    """The model that it fine-tunes, if any. Then its settings alone don't reproduce it."""
 
     def __post_init__(self) -> None:
         frames = [frame.values for frame in self.history]
