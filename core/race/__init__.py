@@ -1,0 +1,1 @@
+"""Comparing settings fairly: on data, by paired runs, and on surfaces that can be seen whole."""

@@ -1,0 +1,159 @@
+"""The entrants' curves in one chart: a line for the mean, and a band for the seeds."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from core.arrays import Array, Indices
+from core.curves import spaced
+from core.optimizers import Optimizer
+from core.race.entrant import Entrant, clock
+from core.race.measures import SMOOTHING, TRAINING_LOSS, Measure
+from core.race.race import Race
+from core.run import Run
+from playground.charts.curves import measure_axis
+from playground.charts.race_labels import End, end_labels, label_margin
+from playground.charts.style import (
+    GREY,
+    Figure,
+    Trace,
+    axis,
+    faded,
+    figure,
+    label,
+    line_style,
+    optimizer_style,
+)
+
+Along = Literal["steps", "epochs", "seconds"]
+Style = dict[str, Any]
+
+POINTS = 250
+_X_TITLES = {"steps": "Step", "epochs": "Epoch", "seconds": "Seconds of its own compute time"}
+
+
+class _Lines(NamedTuple):
+    x: Array
+    seeds: Array
+    """(seeds, points)"""
+    raw: Array | None
+
+
+def entrant_styles(race: Race) -> list[Style]:
+    """Optimizers keep their own look, unless one of them enters twice."""
+    kinds = [Optimizer.parse(entry.optimizer).name for entry in race.lineup]
+    if len(set(kinds)) == len(kinds):
+        return [optimizer_style(kind) for kind in kinds]
+    return [line_style(index) for index in range(len(kinds))]
+
+
+def race_curves(
+    race: Race,
+    runs: Sequence[Run],
+    measure: Measure = TRAINING_LOSS,
+    *,
+    along: Along = "steps",
+    log: bool = True,
+    smoothing: float = SMOOTHING,
+    target: float | None = None,
+    height: int = 300,
+) -> Figure:
+    """`runs` are those of `race.experiments()`. `height` is the chart's, to keep labels apart."""
+    log = log and measure.is_loss
+    drawn = [
+        (entrant, style, _lines(entrant, measure, along, smoothing))
+        for entrant, style in zip(race.entrants(runs), entrant_styles(race), strict=True)
+    ]
+    low, high = _extent([(e, lines) for e, _, lines in drawn], measure, log)
+
+    behind: list[Trace] = []
+    front: list[Trace] = []
+    ends = []
+    for number, (entrant, style, (x, seeds, raw)) in enumerate(drawn):
+        name, colour, mean = label(entrant.name), style["color"], seeds.mean(axis=0)
+        quiet = {"mode": "lines", "hoverinfo": "skip"}
+        if raw is not None:
+            faint = {"color": faded(colour, 0.25), "width": 1}
+            behind.append({"x": x, "y": raw, "line": faint, "uid": f"raw{number}", **quiet})
+        if len(seeds) > 1:
+            outline = np.concatenate([seeds.min(axis=0), seeds.max(axis=0)[::-1]])
+            band = {"fill": "toself", "fillcolor": faded(colour, 0.22), "line": {"width": 0}}
+            band |= {"x": np.concatenate([x, x[::-1]]), "y": outline, "uid": f"band{number}"}
+            behind.append(band | quiet)
+        line = {"line": style | {"width": 2.5}, "mode": "lines" if len(x) > 1 else "markers"}
+        front.append({"x": x, "y": mean, "name": name, "uid": f"mean{number}", **line})
+        if crashes := _crashes(entrant, measure, along, high):
+            cross = {"symbol": "x", "size": 12, "color": colour}
+            hover = {"hovertemplate": f"{name} diverged<extra></extra>", "cliponaxis": False}
+            behind.append(crashes | {"mode": "markers", "marker": cross} | hover)
+        place = (float(x[-1]), min(float(mean[-1]), high)) if len(x) else (0.0, high)
+        ends.append(End(entrant.name + " (diverged)" * entrant.is_out, colour, *place))
+
+    finish = max(_position(run, np.array([run.total_steps]), "steps")[0] for run in runs)
+    if along == "epochs":
+        finish = max(_position(run, np.array([run.total_steps]), along)[0] for run in runs)
+    x_scale = {"rangemode": "tozero"} if along == "seconds" else {"range": [0, float(finish)]}
+    y_axis = measure_axis("loss" if measure.is_loss else "accuracy", log=log)
+    scale = math.log10 if log else float
+    if measure.is_loss:  # bounds on the automatic range, since a fixed one would undo a zoom
+        y_axis["autorangeoptions"] = {"minallowed": low, "maxallowed": high}
+    else:
+        y_axis["range"] = [low, high]
+    return figure(
+        behind + front,
+        xaxis=axis(_X_TITLES[along], hoverformat=",.4~g", **x_scale),
+        yaxis=y_axis | {"title": {"text": measure.title}},
+        annotations=end_labels(ends, low, high, height, scale),
+        shapes=[] if target is None else [_target_line(target)],
+        margin={"r": label_margin(race.names)},
+        showlegend=False,
+        hovermode="x unified",
+    )
+
+
+def _lines(entrant: Entrant, measure: Measure, along: Along, smoothing: float) -> _Lines:
+    """As far as all its healthy seeds have come. If there are none: the one that lasted longest."""
+    runs = [run for run in entrant.runs if run.status != "diverged"]
+    runs = runs or [max(entrant.runs, key=lambda run: run.step)]
+    curves = [measure.curve(run, smoothing) for run in runs]
+    shown = spaced(min(len(steps) for steps, _ in curves), POINTS)
+    steps = curves[0][0][shown]
+    x = np.mean([_position(run, steps, along) for run in runs], axis=0)
+    raw = runs[0].curve["loss"][shown] if measure == TRAINING_LOSS and smoothing else None
+    return _Lines(x, np.array([values[shown] for _, values in curves]), raw)
+
+
+def _position(run: Run, steps: Indices, along: Along) -> Array:
+    if along == "seconds":
+        return clock(run)[steps]
+    return steps * (run.experiment.batch_size / run.source.train_count if along == "epochs" else 1)
+
+
+def _extent(
+    drawn: Sequence[tuple[Entrant, _Lines]], measure: Measure, log: bool
+) -> tuple[float, float]:
+    """What the y axis covers. A loss on its way to infinity mustn't flatten the others."""
+    healthy = [lines.seeds for entrant, lines in drawn if not entrant.is_out and lines.seeds.size]
+    healthy = healthy or [lines.seeds for _, lines in drawn if lines.seeds.size]
+    if not measure.is_loss:
+        # The race is decided in the last few per cent, so the climb from chance is cut off.
+        worst = min((float(seeds[:, -1].min()) for seeds in healthy), default=0)
+        return next(floor for floor in (0.8, 0.5, 0) if floor == 0 or worst > floor + 0.1), 1.0
+    low = min((float(seeds.min()) for seeds in healthy), default=1)
+    high = max((float(seeds[:, [0, -1]].max()) for seeds in healthy), default=2)
+    return (max(low, 1e-9) / 1.6, max(high, 1e-9) * 1.3) if log else (0, max(high, 1e-9) * 1.1)
+
+
+def _crashes(entrant: Entrant, measure: Measure, along: Along, top: float) -> Trace | None:
+    """Where its seeds diverged, along the top of the chart."""
+    broken = [run for run in entrant.runs if run.status == "diverged"]
+    x = [float(_position(run, np.array([run.step]), along)[0]) for run in broken]
+    return {"x": x, "y": [top * 0.999] * len(x)} if broken else None
+
+
+def _target_line(target: float) -> dict[str, Any]:
+    text = {"text": "target", "textposition": "start", "yanchor": "top", "font": {"size": 12}}
+    place = {"x0": 0, "x1": 1, "xref": "paper", "y0": target, "y1": target}
+    return {"type": "line", "line": {"color": GREY, "width": 1}, "label": text, **place}
