@@ -34,7 +34,7 @@ def draw(points: Array, pen: float) -> Array:
     cells = np.floor(points * _FINE)
     x, y = cells[((cells >= 0) & (cells < _GRID)).all(axis=1)].astype(np.int64).T + _MARGIN
     paper = np.zeros(_STRIDE**2, np.float32)
-    paper[np.unique(y * _STRIDE + x)[:, None] + _nib(round(pen * _FINE))] = 1
+    paper[np.unique(y * _STRIDE + x)[:, None] + _nib(max(round(pen * _FINE), 2))] = 1
     inside = paper.reshape(_STRIDE, _STRIDE)[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
     image: Array = _AVERAGE @ inside @ _AVERAGE.T
     return image

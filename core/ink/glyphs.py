@@ -7,12 +7,13 @@ import numpy as np
 from PIL import Image
 
 from core.arrays import SIDE, Array
-from core.ink.drawing import PEN, draw, draw_centred
+from core.ink.drawing import BOX, PEN, draw, draw_centred
 from core.ink.grouping import group
-from core.ink.strokes import Strokes, is_tap, trace_strokes
+from core.ink.strokes import Strokes, as_paths, is_tap, trace_path
 from core.ink.trace import Trace, join
 
 CANVAS = 280
+_SCRIBBLE = (3.3, 4.2)  # lengths of line, in heights of a digit: where doubt begins and ends
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,8 +22,8 @@ class Glyph:
 
     image: Array
     """(28, 28) float32, 0 for paper and 1 for ink."""
-    legible: bool = True
-    """False for a dot or a scribble, which no network should be believed about."""
+    oddness: float = 0.0
+    """From 0 for as much ink as a digit has, to 1 for a dot or a scribble."""
 
 
 def glyphs_of_strokes(
@@ -33,11 +34,12 @@ def glyphs_of_strokes(
     `pen` is the width of the line on the screen, if there was one: ink no larger is a dot.
     Without `centre` there is one glyph: the whole canvas of `size` × `size`, scaled down.
     """
-    traces = trace_strokes(strokes)
+    paths = as_paths(strokes)
+    traces = [trace_path(path) for path in paths]
     if not traces:
         return []
-    if is_tap(strokes) or max(trace.size for trace in traces) < (pen or 0):
-        glyphs = [Glyph(draw_centred(Trace(np.zeros((1, 2)))), legible=False)]
+    if all(map(is_tap, paths)) or max(trace.size for trace in traces) < (pen or 0):
+        glyphs = [Glyph(draw_centred(Trace(np.zeros((1, 2)))), oddness=1)]
     else:
         glyphs = [_glyph(digit) for digit in group(traces)]
     if centre:
@@ -67,8 +69,12 @@ def image_of_picture(content: bytes) -> Array:
 
 
 def _glyph(trace: Trace) -> Glyph:
-    return Glyph(draw_centred(trace), trace.size > 2 * trace.width)
+    image = draw_centred(trace)
+    if trace.size <= 2 * trace.width:
+        return Glyph(image, oddness=1)
+    length = image.sum() / max(PEN, trace.width * BOX / trace.size)
+    return Glyph(image, float(np.interp(length / BOX, _SCRIBBLE, (0, 1))))
 
 
 def _whole(image: Array, glyphs: Sequence[Glyph]) -> list[Glyph]:
-    return [Glyph(image, any(glyph.legible for glyph in glyphs))]
+    return [Glyph(image, min(glyph.oddness for glyph in glyphs))]

@@ -9,7 +9,7 @@ from core.ink.trace import Trace, join
 DOT = 0.12
 """A trace smaller than this share of the largest is a stray dot."""
 
-SHORT = 0.4
+SHORT = 0.33
 """Ink lower than this share of its neighbour can't be a digit of its own."""
 
 REACH = 0.4
@@ -27,7 +27,7 @@ def group(traces: Sequence[Trace]) -> list[Trace]:
     while len(merged := _merge(parts)) < len(parts):
         parts = merged
     main = max(parts, key=lambda part: part.height)
-    digits = [part for part in parts if part.height >= 0.3 * main.height]
+    digits = [part for part in parts if part.height >= SHORT * main.height]
     return sorted(digits, key=lambda digit: digit.left + digit.right)
 
 
@@ -59,16 +59,28 @@ def _belong_together(a: Trace, b: Trace) -> bool:
     if min(columns, rows) < -REACH * size:
         return False
     gap = a.distance(b)
-    if min(a.height, b.height) <= SHORT * height:
-        return gap < REACH * size
     # How well the two stand on one line, as neighbouring digits do: 1 at best.
     level = rows / (max(a.bottom, b.bottom) - min(a.top, b.top))
-    if columns > 0.5 * min(a.breadth, b.breadth) and level < 0.5:
+    is_bar = min(a.height, b.height) <= SHORT * height
+    is_stacked = columns > 0.5 * min(a.breadth, b.breadth) and level < 0.5
+    if is_bar or is_stacked:
         return gap < REACH * size
     if columns > 0 and _interlocked(a, b):
         return True
-    # The worse they line up, the wider the gap that they may leave, as in an open 4.
-    return gap < height * float(np.interp(level, (0.4, 0.65, 0.85), (0.2, 0.12, 0.035)))
+    if _could_be_open_four(*sorted((a, b), key=lambda part: part.left)):
+        return gap < 0.15 * height
+    return gap < height * (0.06 if level < 0.5 else 0.025)
+
+
+def _could_be_open_four(left: Trace, right: Trace) -> bool:
+    """An L, and a stem that reaches well below it."""
+    x, y = left.points.T
+    upper = y < left.top + 0.4 * left.height
+    is_l = np.ptp(x[upper]) < 0.7 * left.breadth < np.ptp(x[~upper])
+    is_stem = (
+        right.breadth < 0.5 * right.height and right.bottom > left.bottom + 0.15 * right.height
+    )
+    return bool(is_l and is_stem)
 
 
 def _interlocked(a: Trace, b: Trace) -> bool:

@@ -35,6 +35,11 @@ class Mark:
     """The likeliest class, even when it isn't sure."""
     sure: bool
 
+    @property
+    def probability(self) -> float:
+        """Of the label."""
+        return float(self.probabilities.max())
+
 
 @dataclass(frozen=True, eq=False)
 class Reading:
@@ -78,4 +83,6 @@ def read_many(model: Classifier, drawings: Sequence[Sequence[Glyph]]) -> list[Re
 
 
 def _is_sure(glyph: Glyph, probabilities: Array) -> bool:
-    return glyph.legible and bool(probabilities.max() > 0.2)
+    """Tidy ink needs little confidence, so that a half-trained network still shows its guess."""
+    least = min(2 / len(probabilities), 0.2)
+    return glyph.oddness < 1 and bool(probabilities.max() > least + (1 - least) * glyph.oddness)

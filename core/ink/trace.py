@@ -23,6 +23,12 @@ class Trace:
         self.height = self.bottom - self.top
         self.size = max(self.breadth, self.height)
 
+    @property
+    def is_straight(self) -> bool:
+        """Whether it strays from a straight line by little more than its own width."""
+        across = abs(np.linalg.eigvalsh(np.cov(self.points.T, bias=True))[0]) ** 0.5
+        return bool(across < 0.4 * self.width + 0.02 * self.size)
+
     def outline(self) -> Array:
         """At most 200 of the points, evenly spread: enough to measure distances with."""
         return self.points[:: len(self.points) // 200 + 1]

@@ -1,0 +1,28 @@
+"""`digit-playground build-model`"""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.errors import InputError
+from core.runfile import save_run, weights_only
+from core.training import train
+from playground.cli.base import app, progress_bar
+
+
+@app.command()
+def build_model(file: Annotated[Path, typer.Argument(help="Where to save the model.")]) -> None:
+    """Train the shipped model again, from MNIST and stroke templates. Takes about 20 minutes."""
+    from core.shipped.examples import training_examples
+    from core.shipped.recipe import RECIPE
+
+    if file.is_dir() or not os.access(file.parent, os.W_OK):
+        raise InputError(f"Can't save {file}: it must be a file in a folder that you can write to.")
+    with progress_bar(hidden=False) as show:
+        show(0, "writing digits")
+        for run in train(RECIPE, training_examples()):
+            show(run.step / run.total_steps, f"step {run.step:,}")
+    save_run(weights_only(run), file, "Shipped model")
+    print(f"Saved {file}. It reads {run.test_accuracy:.2%} of MNIST's test digits.")
