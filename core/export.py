@@ -5,11 +5,16 @@ import io
 import re
 import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count
+from typing import TypeVar
 
-from core.arrays import Array
+from core.answers import answers
+from core.data.dataset import Dataset
 from core.experiment import Experiment
-from core.run import Check, Run
+from core.model import Model
+from core.run import Check, Run, Source
 
+Thing = TypeVar("Thing")
 _SCORES = Check._fields[1:]
 
 
@@ -19,31 +24,51 @@ def curves_csv(named_runs: Mapping[str, Run]) -> str:
     return _table(header, (row for item in named_runs.items() for row in _curve_rows(*item)))
 
 
-def predictions_csv(probabilities: Array, class_names: Sequence[str]) -> str:
+def told_apart(named: Iterable[tuple[str, Thing]]) -> dict[str, Thing]:
+    """Things by name. The second of a name gets "(2)" after it, and so on."""
+    result: dict[str, Thing] = {}
+    for name, thing in named:
+        spellings = (f"{name} ({number})" if number > 1 else name for number in count(1))
+        result[next(spelling for spelling in spellings if spelling not in result)] = thing
+    return result
+
+
+def predictions_csv(model: Model, data: Dataset) -> str:
     """A row for each picture, numbered from 1, in the columns that Kaggle asks for."""
-    names = [_as_text(name) for name in class_names]
-    labels = (names[best] for best in probabilities.argmax(axis=1))
+    names = [_as_text(name) for name in model.class_names]
+    labels = (names[answer] for answer in answers(model, data.images))
     return _table(("ImageId", "Label"), enumerate(labels, 1))
 
 
-def python_script(experiment: Experiment, data_path: str | None = None) -> str:
-    """Trains to the same weights, on the data at `data_path` or else on MNIST."""
+def pictures_csv(data: Dataset) -> str:
+    """Labelled pictures under Kaggle's header, which `--data` reads back."""
+    assert data.labels is not None
+    names, pixels = [_as_text(name) for name in data.class_names], data.images.shape[1] ** 2
+    pairs = zip(data.labels, data.images, strict=True)
+    rows = ([names[label], *image.ravel().tolist()] for label, image in pairs)
+    return _table(["label", *(f"pixel{i}" for i in range(pixels))], rows)
+
+
+def python_script(experiment: Experiment, data: Source | Dataset | None = None) -> str:
+    """Trains to the same weights, on `data` or else on MNIST. It stops if the data differs."""
     settings = "".join(f"    {name}={value!r},\n" for name, value in _settings(experiment).items())
     imports = "from core.experiment import Experiment\nfrom core.training import fit\n"
     training = "run = fit(experiment)"
-    if data_path is not None:
-        imports = (
-            f"from pathlib import Path\n\nfrom core.data.sources import read_dataset\n{imports}"
+    if data is not None:
+        imports = f"from pathlib import Path\nfrom core.data.sources import read_dataset\n{imports}"
+        training = (
+            f"data = read_dataset(Path({data_path(data)!r})).resized()\n"
+            f"assert data.fingerprint == {data.fingerprint!r}, 'this is other data'\n"
+            "run = fit(experiment, data)"
         )
-        training = f"data = read_dataset(Path({data_path!r}))\nrun = fit(experiment, data)"
     return (
         f"{imports}\nexperiment = Experiment(\n{settings})\n{training}\n"
-        'print(run.status, "with test accuracy", run.test_accuracy)\n'
+        "print(run.status, 'with test accuracy', run.test_accuracy)\n"
     )
 
 
-def command_line(experiment: Experiment, data_path: str | None = None) -> str:
-    """The same as `python_script`, for a POSIX shell."""
+def command_line(experiment: Experiment, data: Source | Dataset | None = None) -> str:
+    """The same training as `python_script`, for a POSIX shell."""
     words, as_text = ["digit-playground", "train"], experiment.as_text()
     for name, value in _settings(experiment).items():
         flag = name.replace("_", "-")
@@ -51,7 +76,18 @@ def command_line(experiment: Experiment, data_path: str | None = None) -> str:
             words.append(f"--{flag}" if value else f"--no-{flag}")
         else:
             words += [f"--{flag}", as_text.get(name, str(value))]
-    return shlex.join(words if data_path is None else [*words, "--data", data_path])
+    return shlex.join(words if data is None else [*words, "--data", data_path(data)])
+
+
+def data_path(data: Source | Dataset) -> str:
+    """Where the code looks for the data: the file of its name, or a folder for several files."""
+    name = data.name.partition(", without ")[0]
+    return "my-data" if ", " in name else "".join(filter(str.isprintable, name))
+
+
+def file_name(name: str, suffix: str) -> str:
+    """A name that every file system takes."""
+    return (re.sub(r"\W+", "-", name)[:60].strip("-") or "run") + suffix
 
 
 def _settings(experiment: Experiment) -> dict[str, object]:

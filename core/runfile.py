@@ -11,17 +11,20 @@ import os
 import uuid
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
+from tokenize import TokenError
 from typing import IO, Annotated, Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
+from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 
 from core.arrays import Array, Shape
 from core.errors import InputError, explain
 from core.experiment import Experiment
-from core.history import frame_budget
+from core.history import HISTORY_BYTES
 from core.limits import ENGINE, Limits
 from core.optimizers import Optimizer
 from core.run import CURVE, Check, Frame, Run, Score, Source, Status
@@ -29,21 +32,25 @@ from core.run import CURVE, Check, Frame, Run, Score, Source, Status
 FORMAT = "digit-playground run"
 VERSION = 1
 SUFFIX = ".digits"
+MAX_NAME = 200
 MAX_JSON_BYTES = 2_000_000
 _FLOAT = np.dtype("<f4")
+_FOREIGN = "It is not a run saved by Digit Playground."
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, KeyError),  # from the zip
+    *(ValueError, OverflowError, TypeError, SyntaxError, TokenError),  # from an array's header
+)
 
 
 class _Label(BaseModel):
     """The part of `run.json` that every version has."""
 
-    format: str
-    version: int
+    format: str = ""
+    version: int = 0
 
 
 class _Header(_Label):
-    model_config = ConfigDict(allow_inf_nan=False)
-
-    name: Annotated[str, Field(max_length=200)]
+    name: Annotated[str, Field(max_length=MAX_NAME)]
     experiment: dict[str, Any]
     source: Source
     step: NonNegativeInt
@@ -53,6 +60,22 @@ class _Header(_Label):
     test: Score
     frames: tuple[NonNegativeInt, ...]
     has_optimizer_state: bool
+    begun_from: str | None = None
+
+    def is_possible(self, total_steps: int) -> bool:
+        """Whether training could have led to this. The rest of the program relies on that."""
+        finished = self.step == total_steps and self.validation.examples > 0
+        return (
+            self.step <= total_steps
+            and (finished or self.status != "finished")
+            and all(0 <= score.correct <= score.examples for score in (self.validation, self.test))
+            and all(math.isfinite(sum(check)) for check in self.checks)
+            and all(
+                a < b
+                for steps in (self.frames, [check.step for check in self.checks])
+                for a, b in pairwise([-1, *steps, self.step + 1])
+            )
+        )
 
 
 def weights_only(run: Run) -> Run:
@@ -64,7 +87,7 @@ def run_to_bytes(run: Run, name: str = "") -> bytes:
     header = {
         "format": FORMAT,
         "version": VERSION,
-        "name": name,
+        "name": name[:MAX_NAME],
         "experiment": run.experiment.model_dump(),
         "source": run.source._asdict(),
         "step": run.step,
@@ -74,6 +97,7 @@ def run_to_bytes(run: Run, name: str = "") -> bytes:
         "test": run.test._asdict(),
         "frames": [frame.step for frame in run.history],
         "has_optimizer_state": bool(run.optimizer_state.any()),
+        "begun_from": run.begun_from,
     }
     arrays = {"values": run.values, "curve": run.curve}
     if header["has_optimizer_state"]:
@@ -81,7 +105,8 @@ def run_to_bytes(run: Run, name: str = "") -> bytes:
     arrays |= {f"frame_{frame.step}": frame.values for frame in run.history}
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        archive.writestr(zipfile.ZipInfo("run.json"), json.dumps(header, indent=1))
+        text = json.dumps(header, indent=1, ensure_ascii=False)
+        archive.writestr(zipfile.ZipInfo("run.json"), text.encode(errors="replace"))
         for key, array in arrays.items():
             with archive.open(f"{key}.npy", "w") as member:
                 np.save(member, array, allow_pickle=False)
@@ -101,7 +126,8 @@ def save_run(run: Run, path: Path | str, name: str = "") -> None:
     except OSError as error:
         raise InputError(f"Can't save {path}: {error.strerror}.") from None
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()
 
 
 def load_run(path: Path | str) -> Run:
@@ -112,45 +138,48 @@ def load_run(path: Path | str) -> Run:
         raise InputError(f"Can't open {path}: {error.strerror}.") from None
 
 
-def read_run(file: IO[bytes], file_name: str, limits: Limits = ENGINE) -> tuple[Run, str]:
-    """The run, and the name that it was saved under."""
-    foreign = InputError(f"{file_name} is not a run saved by Digit Playground.")
-    if file.read(2) != b"PK":
-        raise foreign
+def read_run(
+    file: IO[bytes], file_name: str, limits: Limits = ENGINE, history_bytes: int = HISTORY_BYTES
+) -> tuple[Run, str]:
+    """The run, with as much history as fits, and the name that it was saved under."""
     try:
+        if file.read(2) != b"PK":
+            raise InputError(_FOREIGN)
         with zipfile.ZipFile(file) as archive:
-            if "run.json" not in archive.namelist():
-                raise foreign
-            text = archive.open("run.json").read(MAX_JSON_BYTES)
-            label = _Label.model_validate_json(text)
-            if label.format != FORMAT:
-                raise foreign
-            if label.version > VERSION:
-                raise InputError(
-                    f"{file_name} was saved by a newer Digit Playground (format {label.version}). "
-                    "Upgrade to open it."
-                )
-            header = _Header.model_validate_json(text)
-            return _assemble(header, archive, limits), header.name
-    except InputError:
-        raise
+            header = _read_header(archive)
+            return _assemble(header, archive, limits, history_bytes), header.name
+    except InputError as error:
+        cause = str(error)
     except ValidationError as error:
-        raise InputError(f"{file_name} is damaged. {explain(error)}") from None
-    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, OSError, RuntimeError, ValueError):
-        raise InputError(f"{file_name} is damaged or incomplete. Save or copy it again.") from None
+        cause = f"It is damaged. {explain(error)}"
+    except _DAMAGE:
+        cause = "It is damaged or incomplete. Save or copy it again."
+    raise InputError(f"Can't open {file_name}. {cause}")
 
 
-def _assemble(header: _Header, archive: zipfile.ZipFile, limits: Limits) -> Run:
+def _read_header(archive: zipfile.ZipFile) -> _Header:
+    # Other methods unpack a whole block at once, however little is asked for.
+    methods = {member.compress_type for member in archive.infolist()}
+    if "run.json" not in archive.namelist() or methods - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+        raise InputError(_FOREIGN)
+    text = archive.open("run.json").read(MAX_JSON_BYTES)
+    label = _Label.model_validate_json(text)
+    if label.format != FORMAT:
+        raise InputError(_FOREIGN)
+    if label.version > VERSION:
+        raise InputError(
+            f"It was saved by a newer Digit Playground (format {label.version}). Please upgrade."
+        )
+    return _Header.model_validate_json(text)
+
+
+def _assemble(header: _Header, archive: zipfile.ZipFile, limits: Limits, history_bytes: int) -> Run:
     experiment, source = Experiment(**header.experiment), header.source
-    if len(source.class_names) < 2 or source.train_count < 1:
-        raise ValueError("no data")
-    architecture = experiment.architecture(len(source.class_names))
     total_steps = experiment.total_steps(source.train_count)
+    if len(source.class_names) < 2 or source.train_count < 1 or not header.is_possible(total_steps):
+        raise ValueError("no run can have come to this")
+    architecture = experiment.architecture(len(source.class_names))
     limits.check(architecture, experiment.batch_size, total_steps)
-    if header.step > total_steps or len(header.frames) > frame_budget(4 * architecture.size):
-        raise ValueError("more than the settings allow")
-    if header.status == "finished" and header.validation.examples < 1:
-        raise ValueError("finished without a score")
 
     def read(key: str, shape: Shape, dtype: np.dtype[Any] = _FLOAT) -> Array:
         with archive.open(f"{key}.npy") as member:
@@ -161,19 +190,25 @@ def _assemble(header: _Header, archive: zipfile.ZipFile, limits: Limits) -> Run:
             content = member.read(math.prod(shape) * dtype.itemsize + 1)
             return np.frombuffer(content, dtype).reshape(shape)
 
-    size = (architecture.size,)
+    values, curve = read("values", (architecture.size,)), read("curve", (header.step,), CURVE)
+    if not np.isfinite(curve.view(_FLOAT)).all():
+        raise ValueError("a step whose loss is no number is never recorded")
     state = (Optimizer.parse(experiment.optimizer).slots, architecture.parameter_count)
     has_state = header.has_optimizer_state
-    return Run(
+    run = Run(
         experiment,
         source,
-        values=read("values", size),
+        values=values,
         optimizer_state=read("optimizer_state", state) if has_state else np.zeros(state, _FLOAT),
         step=header.step,
         status=header.status,
-        curve=read("curve", (header.step,), CURVE),
+        curve=curve,
         checks=header.checks,
-        history=tuple(Frame(step, read(f"frame_{step}", size)) for step in header.frames),
+        history=tuple(Frame(step, values) for step in header.frames),
+        history_bytes=history_bytes,
         validation=header.validation,
         test=header.test,
-    )
+        begun_from=header.begun_from,
+    ).within_budget()  # only the frames that it keeps are read
+    frames = (Frame(step, read(f"frame_{step}", values.shape)) for step, _ in run.history)
+    return replace(run, history=tuple(frames))
