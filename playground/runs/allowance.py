@@ -16,7 +16,7 @@ MB = 1_000_000
 class Allowance:
     run: Limits
     runs_in_a_job: int = 200
-    jobs: int = 20
+    jobs: int = 50
     """Past this many, a visitor's oldest job that isn't kept makes way."""
     job_history_bytes: int = 96 * MB
     visitor_bytes: int = 1500 * MB
