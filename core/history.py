@@ -19,7 +19,8 @@ def check_steps(total_steps: int, checks: int) -> frozenset[int]:
 
 
 def frame_budget(frame_bytes: int, history_bytes: int = HISTORY_BYTES) -> int:
-    return min(MAX_FRAMES, max(2, history_bytes // frame_bytes))
+    """At least the first and the last frame, unless no history is wanted at all."""
+    return min(MAX_FRAMES, max(2, history_bytes // frame_bytes)) if history_bytes else 0
 
 
 @lru_cache(64)
