@@ -1,0 +1,41 @@
+"""Inside: pick a network and a moment, and ask it one question at a time."""
+
+import time
+
+import streamlit as st
+
+from playground.views.inside import arithmetic, filters, layers, mistakes, pixels, replay, signals
+from playground.views.inside.motion import follow
+from playground.views.inside.subject import choose_subject
+from playground.widgets.answer import show_answer
+from playground.widgets.drawing import canvas
+from playground.widgets.problems import reporting
+from playground.widgets.session import remembered
+
+TABS = {
+    "Layers": layers.show,
+    "Arithmetic": arithmetic.show,
+    "Filters": filters.show,
+    "Pixels": pixels.show,
+    "Learning": replay.show,
+    "Signals": signals.show,
+    "Mistakes": mistakes.show,
+}
+ABOUT_ONE_DIGIT = ("Layers", "Arithmetic", "Pixels", "Learning")
+
+
+def show() -> None:
+    started = time.monotonic()
+    with st.container(gap=None, key="inside"):
+        subject = choose_subject()
+        with st.container(horizontal=True, gap="medium", key="inside_stage"):
+            with st.container(key="inside_tabs"):
+                tabs = st.tabs(list(TABS), **remembered("inside_tab", "Layers"))
+            name, tab = next(pair for pair in zip(TABS, tabs, strict=True) if pair[1].open)
+            if name in ABOUT_ONE_DIGIT:
+                with st.container(width=280, gap="xsmall", key="inside_digit"):
+                    canvas(subject.examples)
+                    show_answer(subject.model, subject.who)
+        with tab, st.container(gap="xsmall"), reporting():
+            TABS[name](subject)
+        follow(subject, cost=time.monotonic() - started)

@@ -1,0 +1,108 @@
+"""Where does it go wrong?"""
+
+from typing import Any
+
+import streamlit as st
+
+from core.data.dataset import Dataset
+from core.data.split import split
+from core.inside.embedding import POINTS, hidden_map, pixel_places
+from core.inside.mistakes import Verdicts, judge
+from playground.charts.inside.mistakes import (
+    MOST_CLASSES,
+    accuracy_chart,
+    confusion_chart,
+    examples_picture,
+    hidden_chart,
+)
+from playground.views.inside.controls import (
+    ask_for_data,
+    follow_example,
+    heading,
+    picture,
+    question,
+)
+from playground.views.inside.memo import kept, working
+from playground.views.inside.subject import Subject
+from playground.widgets.chart import chart, invitation
+from playground.widgets.session import note, remember
+
+
+def show(subject: Subject) -> None:
+    if not (data := subject.data):
+        ask_for_data(subject)
+        return
+    examples, names = split(data).validation, subject.model.class_names
+    title = st.container()
+    with working("Reading the validation pictures") as progress:
+        verdicts = kept(
+            ("verdicts", subject.key, subject.frame.step),
+            lambda: judge(subject.model, data, examples, progress),
+        )
+    with title:
+        tally = f"It misreads {len(verdicts.errors):,} of {len(examples):,} validation pictures."
+        question("Where does it go wrong?", tally)
+
+    owner, cell = note("inside_cell", ("", None))
+    cell = cell if owner == subject.key else None
+
+    def open_cell(point: dict[str, Any]) -> None:
+        clicked = tuple(point["customdata"])
+        remember("inside_cell", (subject.key, None if clicked == cell else clicked))
+
+    with st.container(horizontal=True, gap="medium", key="inside_pair"):
+        with st.container(gap=None):
+            some = f"; the {MOST_CLASSES} hardest classes" if len(names) > MOST_CLASSES else ""
+            heading("Confusion matrix", f"errors are red; click a cell to open it{some}")
+            figure = confusion_chart(verdicts, names, cell)
+            chart(figure, "inside_confusion", height=400, on_click=open_cell)
+        with st.container(gap=None):
+            _show_examples(verdicts, cell, data)
+
+    with st.container(horizontal=True, gap="medium", key="inside_pair_below"):
+        with st.container(gap=None):
+            heading("Accuracy per class", "the lowest is the hardest")
+            chart(accuracy_chart(verdicts, names), "inside_classes", height=380)
+        with st.container(gap=None):
+            _show_hidden_map(subject, data)
+
+
+def _show_examples(verdicts: Verdicts, cell: tuple[int, int] | None, data: Dataset) -> None:
+    entries = verdicts.cell(*cell) if cell else verdicts.errors
+    if cell:
+        truth, answer = (data.class_names[index] for index in cell)
+        heading(f"{truth} read as {answer}", f"{len(entries):,} in all; click one to follow it")
+    else:
+        heading("The most confident errors", "true class → answer; click one to follow it")
+    if len(entries):
+        html = examples_picture(verdicts, entries, data)
+        picture(html, "inside_errors", lambda pick: follow_example(data, int(pick)))
+    else:
+        invitation("None", "No validation picture was read that way.", height=140)
+    if cell:
+        st.button(
+            "Back to the most confident errors",
+            type="tertiary",
+            icon=":material/arrow_back:",
+            on_click=remember,
+            args=("inside_cell", ("", None)),
+        )
+
+
+def _show_hidden_map(subject: Subject, data: Dataset) -> None:
+    examples = split(data).validation[:POINTS]
+    start = kept(("pixel places", data.fingerprint), lambda: pixel_places(data, examples))
+    with working("Mapping the last hidden layer") as progress:
+        hidden = kept(
+            ("hidden map", subject.key, subject.frame.step),
+            lambda: hidden_map(subject.network, data, examples, start, progress),
+        )
+    name = "The last hidden layer" if len(subject.network.layers) > 1 else "The pixels"
+    heading(name, f"classes should pull apart; {hidden.agreement:.0%} lie next to their own kind")
+    chart(
+        hidden_chart(hidden, data),
+        "inside_hidden",
+        height=380,
+        revision=f"{subject.key} {subject.frame.step}",
+        on_click=lambda point: follow_example(data, int(point["customdata"])),
+    )

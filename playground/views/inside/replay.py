@@ -1,0 +1,36 @@
+"""How did it learn?"""
+
+import streamlit as st
+
+from core.inside.replay import answers, change
+from playground.charts.filters import first_weights
+from playground.charts.inside.over_time import answer_chart
+from playground.views.inside.controls import ask_for_history, heading, question
+from playground.views.inside.subject import Subject, go_to_moment
+from playground.widgets.chart import chart
+
+
+def show(subject: Subject) -> None:
+    run, frames = subject.run, subject.frames
+    question("How did it learn?", "Press Replay, or drag the Step slider.")
+    if len(frames) < 2:
+        ask_for_history(subject)
+        return
+
+    with st.container(horizontal=True, gap="medium", key="inside_pair"):
+        with st.container(gap=None):
+            heading("The first layer's weights", f"at step {subject.frame.step:,}")
+            st.html(first_weights(subject.network, 30, 10))
+        with st.container(gap=None):
+            heading("What training added", "without the starting noise")
+            st.html(first_weights(change(run, frames[0], subject.frame), 30, 10))
+
+    heading("The answer for this digit", "one class should rise above the rest; click a moment")
+    probabilities = answers(run, frames, subject.image)
+    chart(
+        answer_chart(probabilities, run.source.class_names, subject.steps, subject.now),
+        "inside_answers",
+        height=270,
+        revision=subject.key,
+        on_click=lambda point: go_to_moment(subject, round(point["x"])),
+    )
