@@ -11,6 +11,7 @@ from starlette.responses import FileResponse
 from starlette.routing import Route
 
 from core.threads import using_threads
+from playground import lessons  # noqa: F401  (links and saved runs may name its faulty parts)
 from playground.runs.identity import Identify
 from playground.runs.lab import Lab
 

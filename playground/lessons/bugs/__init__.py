@@ -1,0 +1,1 @@
+"""What the bug lab is made of: faulty parts, exercises, and a gradient check by layer."""
