@@ -14,5 +14,10 @@ def link(address: str, page: str, experiment: Experiment | None = None, /, **ext
 
 
 def settings_of(query: Mapping[str, str]) -> Experiment:
-    """Raises InputError for a setting that is unknown or can't be. Mail adds its own; skip those."""
-    return Experiment(**{k: v for k, v in query.items() if not k.startswith(("utm_", "fbclid"))})
+    """Raises InputError for a setting that is unknown or can't be."""
+    return Experiment(**without_tracking(query))
+
+
+def without_tracking(query: Mapping[str, str]) -> dict[str, str]:
+    """Mail programs and social sites add parameters of their own to a link."""
+    return {k: v for k, v in query.items() if not k.startswith(("utm_", "fbclid"))}

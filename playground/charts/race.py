@@ -50,8 +50,15 @@ def entrant_styles(race: Race) -> list[Style]:
 
 
 def race_curves(
-    race: Race,
-    runs: Sequence[Run],
+    race: Race, runs: Sequence[Run], measure: Measure = TRAINING_LOSS, **options: Any
+) -> Figure:
+    """`runs` are those of `race.experiments()`. The options are those of `entrant_curves`."""
+    return entrant_curves(race.entrants(runs), entrant_styles(race), measure, **options)
+
+
+def entrant_curves(
+    entrants: Sequence[Entrant],
+    styles: Sequence[Style],
     measure: Measure = TRAINING_LOSS,
     *,
     along: Along = "steps",
@@ -60,11 +67,12 @@ def race_curves(
     target: float | None = None,
     height: int = 300,
 ) -> Figure:
-    """`runs` are those of `race.experiments()`. `height` is the chart's, to keep labels apart."""
+    """`height` is the chart's, to keep labels apart."""
+    runs = [run for entrant in entrants for run in entrant.runs]
     log = log and measure.is_loss
     drawn = [
         (entrant, style, _lines(entrant, measure, along, smoothing))
-        for entrant, style in zip(race.entrants(runs), entrant_styles(race), strict=True)
+        for entrant, style in zip(entrants, styles, strict=True)
     ]
     low, high = _extent([(e, lines) for e, _, lines in drawn], measure, log)
 
@@ -91,10 +99,11 @@ def race_curves(
         place = (float(x[-1]), min(float(mean[-1]), high)) if len(x) else (0.0, high)
         ends.append(End(entrant.name + " (diverged)" * entrant.is_out, colour, *place))
 
-    finish = max(_position(run, np.array([run.total_steps]), "steps")[0] for run in runs)
-    if along == "epochs":
+    if along == "seconds":
+        finish = max(end.x for end in ends) or 1
+    else:
         finish = max(_position(run, np.array([run.total_steps]), along)[0] for run in runs)
-    x_scale = {"rangemode": "tozero"} if along == "seconds" else {"range": [0, float(finish)]}
+    x_scale = {"autorangeoptions": {"minallowed": 0, "maxallowed": float(finish)}}
     y_axis = measure_axis("loss" if measure.is_loss else "accuracy", log=log)
     scale = math.log10 if log else float
     if measure.is_loss:  # bounds on the automatic range, since a fixed one would undo a zoom
@@ -107,7 +116,7 @@ def race_curves(
         yaxis=y_axis | {"title": {"text": measure.title}},
         annotations=end_labels(ends, low, high, height, scale),
         shapes=[] if target is None else [_target_line(target)],
-        margin={"r": label_margin(race.names)},
+        margin={"r": label_margin([entrant.name for entrant in entrants])},
         showlegend=False,
         hovermode="x unified",
     )
