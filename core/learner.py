@@ -8,6 +8,7 @@ from core.data.dataset import Dataset, as_inputs
 from core.data.split import batch_at, split
 from core.layers.base import Training
 from core.losses import Loss
+from core.memory import copy_of
 from core.network import Network
 from core.optimizers import Optimizer
 from core.randomness import generator
@@ -21,10 +22,10 @@ class Learner:
         self.experiment = run.experiment.model_copy(update={"lr": run.experiment.rate})
         self.data, self.split = data, split(data, run.experiment.train_size)
         self.total_steps = run.total_steps
-        self.network = Network(run.architecture, run.values.copy())
+        self.network = Network(run.architecture, copy_of(run.values))
         self.loss = Loss.parse(run.experiment.loss)
         self.optimizer = Optimizer.parse(run.experiment.optimizer)
-        self.optimizer_state = run.optimizer_state.copy()
+        self.optimizer_state = copy_of(run.optimizer_state)
         self._is_random = any(layer.is_random for layer in self.network.layers)
 
     def learn(self, step: int) -> tuple[float, float]:

@@ -22,16 +22,14 @@ _threads = ContextVar("threads", default=1)
 _pool = ThreadPoolExecutor(MAX_THREADS)
 _libraries = cache(ThreadpoolController)
 
-# After it has freed one block this large, glibc keeps smaller ones for reuse. Otherwise every
-# temporary array is fresh memory from the system, and page faults double the time of a step.
-np.empty(31 << 20, np.uint8)
-
 
 @contextmanager
 def using_threads(count: int) -> Iterator[None]:
     token = _threads.set(count)
     try:
-        with _libraries().limit(limits=1, user_api="blas"):
+        with _libraries().limit(limits=1, user_api="blas"), np.errstate():
+            # NumPy copies slices into a buffer of this size. Ours are long enough to do without.
+            np.setbufsize(256)
             yield
     finally:
         _threads.reset(token)

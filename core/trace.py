@@ -35,7 +35,7 @@ class Trace:
 
     def backward(self, d_logits: Array) -> Gradients:
         """Send a gradient (batch, classes) back from the logits to the pixels."""
-        gradients = [np.asarray(d_logits, self._network.values.dtype).T]
+        gradients = [batch_last(np.asarray(d_logits, self._network.values.dtype))]
         with np.errstate(all="ignore"):
             for backward in reversed(self._way_back):
                 gradients.append(backward(gradients[-1]))
@@ -45,6 +45,10 @@ class Trace:
 
 def batch_first(x: Array) -> Array:
     return x.transpose(3, 1, 0, 2) if x.ndim == 4 else x.T
+
+
+def batch_last(x: Array) -> Array:
+    return x.transpose(2, 1, 3, 0) if x.ndim == 4 else x.T
 
 
 def unit_weights(network: Network, index: int) -> Array:

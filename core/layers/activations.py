@@ -6,6 +6,7 @@ import numpy as np
 
 from core.arrays import Array
 from core.layers.base import Backward, Context, Layer
+from core.memory import empty_like, times
 
 
 class Activation(Layer):
@@ -22,7 +23,7 @@ class Activation(Layer):
 
     def forward(self, x: Array, context: Context) -> tuple[Array, Backward]:
         y = self.function(x)
-        return y, lambda dy: dy * self.slope(y)
+        return y, lambda dy: times(dy, self.slope(y))
 
 
 class ReLU(Activation):
@@ -33,7 +34,7 @@ class ReLU(Activation):
     never_falls = True
 
     def function(self, x: Array) -> Array:
-        return np.maximum(x, 0)
+        return x.clip(0, np.inf, out=empty_like(x))
 
     def slope(self, y: Array) -> Array:
         return y > 0
@@ -46,7 +47,8 @@ class Sigmoid(Activation):
     title = "Sigmoid"
 
     def function(self, x: Array) -> Array:
-        return 0.5 * np.tanh(0.5 * x) + 0.5  # the same curve, in a form that can't overflow
+        y: Array = 0.5 * np.tanh(0.5 * x) + 0.5  # the same curve, in a form that can't overflow
+        return y
 
     def slope(self, y: Array) -> Array:
         return y * (1 - y)
@@ -59,7 +61,8 @@ class Tanh(Activation):
     title = "Tanh"
 
     def function(self, x: Array) -> Array:
-        return np.tanh(x)
+        y: Array = np.tanh(x)
+        return y
 
     def slope(self, y: Array) -> Array:
         return 1 - y * y

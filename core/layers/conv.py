@@ -24,6 +24,7 @@ from core.arrays import Array, Shape
 from core.layers.base import UNUSED, Backward, Context, Parameters, Weighted
 from core.layers.products import rows_product, summed_product
 from core.layers.windows import cells, padded, slide, stops, unpadded
+from core.memory import empty
 
 
 class Conv(Weighted):
@@ -52,19 +53,17 @@ class Conv(Weighted):
 
     def forward(self, x: Array, context: Context) -> tuple[Array, Backward]:
         x = padded(x, self.pad)
-        shape, weight = x.shape, context.parameters["weight"]
-        patches = self.im2col(x)  # (out rows, patch, out columns · batch)
+        shape = x.shape
+        columns = stops(shape[2], self.width, self.stride)
+        patches = self.im2col(x, columns, self.stride)  # (out rows, patch, out columns · batch)
         y = rows_product(self.kernels(context.parameters), patches)
 
         def backward(dy: Array) -> Array:
-            assert context.gradients is not None
-            dy = dy.reshape(len(patches), self.filters, -1)
-            d_kernels = summed_product(dy, patches).reshape(self.filters, self.height, -1)
-            context.gradients["weight"][:] = d_kernels[..., :-1].reshape(weight.shape)
-            context.gradients["bias"][:] = d_kernels[:, 0, -1]
+            dy = dy.reshape(len(dy), self.filters, -1)
+            self.store_gradients(summed_product(dy, patches), context)
             if not context.needs_dx:
                 return UNUSED
-            return unpadded(self.col2im(dy, weight, shape), self.pad)
+            return unpadded(self.col2im(dy, context.parameters["weight"], shape), self.pad)
 
         return y.reshape(len(y), self.filters, -1, shape[-1]), backward
 
@@ -76,13 +75,19 @@ class Conv(Weighted):
         kernels[:, 0, -1] = parameters["bias"]
         return kernels.reshape(self.filters, -1)
 
-    def im2col(self, x: Array) -> Array:
+    def store_gradients(self, d_kernels: Array, context: Context) -> None:
+        """The reverse of `kernels`: take weights and biases apart again."""
+        assert context.gradients is not None
+        d_kernels = d_kernels.reshape(self.filters, self.height, -1)
+        context.gradients["weight"].reshape(self.filters, self.height, -1)[:] = d_kernels[..., :-1]
+        context.gradients["bias"][:] = d_kernels[:, 0, -1]
+
+    def im2col(self, x: Array, columns: int, column_stride: int) -> Array:
         """The patch matrix of each output row, as overlapping views of the unfolded rows."""
-        height, channels, width, batch = x.shape
-        columns = stops(width, self.width, self.stride)
-        unfolded = np.empty((height, channels * self.width + 1, columns, batch), x.dtype)
+        height, channels, _, batch = x.shape
+        unfolded = empty((height, channels * self.width + 1, columns, batch), x.dtype)
         for shift in range(self.width):
-            unfolded[:, shift : -1 : self.width] = x[:, :, cells(shift, columns, self.stride)]
+            unfolded[:, shift : -1 : self.width] = x[:, :, cells(shift, columns, column_stride)]
         unfolded[:, -1] = 1
 
         rows, lines = stops(height, self.height, self.stride), unfolded.shape[1]
@@ -99,20 +104,21 @@ class Conv(Weighted):
         height, channels, width, batch = shape
         lines, columns = channels * self.width, stops(width, self.width, self.stride)
 
-        # Output row r saw input row `row` through kernel row `row − r·stride`.
-        d_unfolded = np.empty((height, lines, columns * batch), dy.dtype)
+        # Unfolded row r·stride + i was seen by output row r, through kernel row i. With the kernel
+        # upside down, the output rows that saw it are neighbours, and so again one matrix.
+        d_unfolded = empty((height, lines, columns * batch), dy.dtype)
         for phase in range(min(self.stride, height)):
             upside_down = weight[:, phase :: self.stride][:, ::-1].swapaxes(0, 1)
-            reach = len(upside_down)
-            kernels = upside_down.reshape(-1, lines).T  # (lines, reach · filters)
+            kernels = upside_down.reshape(-1, lines).T  # (lines, kernel rows · filters)
             for last, row in enumerate(range(phase, height, self.stride)):
-                first = last + 1 - reach
-                seen_by = dy[max(first, 0) : last + 1].reshape(-1, columns * batch)
-                start = max(-first, 0) * self.filters
-                np.matmul(kernels[:, start : start + len(seen_by)], seen_by, out=d_unfolded[row])
+                first = last + 1 - len(upside_down)
+                seen_by = dy[max(first, 0) : last + 1].reshape(1, -1, columns * batch)
+                seeing = kernels[:, max(-first, 0) * self.filters :][:, : seen_by.shape[1]]
+                rows_product(seeing, seen_by, out=d_unfolded[row])
 
         shifted = d_unfolded.reshape(height, channels, self.width, columns, batch)
-        dx = np.zeros(shape, dy.dtype)
+        dx = empty(shape, dy.dtype)
+        dx.fill(0)
         for shift in range(self.width):
             dx[:, :, cells(shift, columns, self.stride)] += shifted[:, :, shift]
         return dx

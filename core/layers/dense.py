@@ -5,8 +5,8 @@ from pydantic import Field
 
 from core.arrays import Array, Shape
 from core.layers.base import UNUSED, Backward, Context, Weighted
-from core.layers.products import wide_product, worth_sharing
-from core.threads import spread
+from core.layers.products import multiply_all, wide_product
+from core.memory import empty
 
 
 class Dense(Weighted):
@@ -34,13 +34,12 @@ class Dense(Weighted):
         def backward(dy: Array) -> Array:
             assert context.gradients is not None
             d_weight = context.gradients["weight"].reshape(weight.shape)
-            dy.sum(axis=1, out=context.gradients["bias"])
-            if not context.needs_dx:
-                np.matmul(dy, inputs.T, out=d_weight)
-                return UNUSED
-            products = [(dy, inputs.T, d_weight), (weight.T, dy, None)]
-            if worth_sharing(weight, inputs):
-                return spread(lambda p: np.matmul(*p), products)[1].reshape(x.shape)
-            return [np.matmul(*p) for p in products][1].reshape(x.shape)
+            np.add.reduce(dy, axis=1, out=context.gradients["bias"])
+            products = [(dy, inputs.T, d_weight)]
+            dx = empty(x.shape, dy.dtype) if context.needs_dx else UNUSED
+            if context.needs_dx:
+                products.append((weight.T, dy, dx.reshape(inputs.shape)))
+            multiply_all(products)
+            return dx
 
         return y, backward

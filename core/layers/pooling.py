@@ -14,6 +14,7 @@ from core.arrays import Array, Shape
 from core.errors import InputError
 from core.layers.base import Backward, Context, Layer
 from core.layers.windows import cells, padded, slide, stops, unpadded
+from core.memory import copy_of, empty, empty_like, times
 
 ROWS, COLUMNS = 0, 2
 
@@ -41,12 +42,16 @@ class Pool(Layer):
     def _along(self, axis: int, x: Array, context: Context) -> tuple[Array, Backward]:
         shape, count = x.shape, stops(x.shape[axis], self.size, self.stride)
         places = [(slice(None),) * axis + (cells(i, count, self.stride),) for i in range(self.size)]
-        y, winners = self.combine([x[place] for place in places], context)
+        # Columns come in short runs, which are quicker to copy than to compute on.
+        window = (x[place] if axis == ROWS else copy_of(x[place]) for place in places)
+        y, winners = self.combine(window, context)
 
         def backward(dy: Array) -> Array:
-            each_cell_once = self.stride == self.size and count * self.size == shape[axis]
-            dx = np.empty(shape, dy.dtype) if each_cell_once else np.zeros(shape, dy.dtype)
-            for place, share in zip(reversed(places), self.share(dy, winners), strict=True):
+            dx = empty(shape, dy.dtype)
+            if self.stride != self.size or count * self.size != shape[axis]:
+                dx.fill(0)
+            shares = self.share(dy, winners, self.size)
+            for place, share in zip(reversed(places), shares, strict=True):
                 if self.stride >= self.size:
                     dx[place] = share
                 else:  # overlapping windows add up
@@ -55,12 +60,12 @@ class Pool(Layer):
 
         return y, backward
 
-    def combine(self, window: list[Array], context: Context) -> tuple[Array, list[Array]]:
+    def combine(self, window: Iterator[Array], context: Context) -> tuple[Array, list[Array]]:
         """The pooled value, and whatever `share` needs to know later."""
         raise NotImplementedError
 
-    def share(self, dy: Array, winners: list[Array]) -> Iterator[Array]:
-        """The part of dy that each cell of the window gets, from the last cell to the first."""
+    def share(self, dy: Array, winners: list[Array], count: int) -> Iterator[Array]:
+        """The part of dy that each of the `count` cells gets, from the last to the first."""
         raise NotImplementedError
 
 
@@ -72,19 +77,21 @@ class MaxPool(Pool):
     aliases = ("pool",)
     border = -np.inf
 
-    def combine(self, window: list[Array], context: Context) -> tuple[Array, list[Array]]:
-        best, winners = window[0], []
-        for cell in window[1:]:
+    def combine(self, window: Iterator[Array], context: Context) -> tuple[Array, list[Array]]:
+        best, winners = next(window), []
+        y = empty_like(best)
+        for cell in window:
             if context.gradients is not None:
                 winners.append(cell > best)
-            best = np.maximum(best, cell)
+            best = np.maximum(best, cell, out=y)
         return best, winners
 
-    def share(self, dy: Array, winners: list[Array]) -> Iterator[Array]:
+    def share(self, dy: Array, winners: list[Array], count: int) -> Iterator[Array]:
+        rest = empty_like(dy)
         for beat_those_before in reversed(winners):
-            taken = dy * beat_those_before
+            taken = times(dy, beat_those_before)
             yield taken
-            dy = dy - taken
+            dy = np.subtract(dy, taken, out=rest)
         yield dy
 
 
@@ -96,8 +103,9 @@ class AveragePool(Pool):
     aliases = ("averagepool",)
     border = 0
 
-    def combine(self, window: list[Array], context: Context) -> tuple[Array, list[Array]]:
-        return sum(window[1:], window[0]) * (1 / self.size), []
+    def combine(self, window: Iterator[Array], context: Context) -> tuple[Array, list[Array]]:
+        first, *others = window
+        return sum(others, first) * (1 / (1 + len(others))), []
 
-    def share(self, dy: Array, winners: list[Array]) -> Iterator[Array]:
-        return iter([dy * (1 / self.size)] * self.size)
+    def share(self, dy: Array, winners: list[Array], count: int) -> Iterator[Array]:
+        return iter([dy * (1 / count)] * count)

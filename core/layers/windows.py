@@ -4,6 +4,7 @@ import numpy as np
 
 from core.arrays import Array, Shape
 from core.errors import InputError
+from core.memory import empty
 
 
 def stops(length: int, size: int, stride: int, pad: int = 0) -> int:
@@ -34,7 +35,8 @@ def padded(x: Array, pad: int, value: float = 0) -> Array:
     if not pad:
         return np.ascontiguousarray(x)
     height, channels, width, batch = x.shape
-    result = np.full((height + 2 * pad, channels, width + 2 * pad, batch), value, x.dtype)
+    result = empty((height + 2 * pad, channels, width + 2 * pad, batch), x.dtype)
+    result[:pad] = result[-pad:] = result[:, :, :pad] = result[:, :, -pad:] = value
     unpadded(result, pad)[:] = x
     return result
 

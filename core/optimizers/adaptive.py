@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from core.arrays import Array
+from core.memory import empty_like
 from core.optimizers.base import Optimizer
 
 EPSILON = 1e-8
@@ -13,7 +14,7 @@ EPSILON = 1e-8
 
 def descend(w: Array, direction: Array, squares: Array, rate: float, epsilon: float) -> None:
     """w ← w − rate · direction / (√squares + ε)"""
-    change = np.sqrt(squares)
+    change = np.sqrt(squares, out=empty_like(squares))
     change += epsilon
     np.divide(direction, change, out=change)
     change *= rate
