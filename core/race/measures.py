@@ -6,6 +6,7 @@ import numpy as np
 
 from core.arrays import Array, Indices
 from core.curves import smoothed
+from core.errors import InputError
 from core.run import Run
 
 SMOOTHING = 0.03
@@ -17,7 +18,7 @@ class Measure:
     name: str
     title: str
     target: float
-    """A level that a good run on MNIST passes about half way."""
+    """A level that a good run on MNIST passes within a few hundred steps."""
 
     @property
     def is_loss(self) -> bool:
@@ -26,6 +27,11 @@ class Measure:
     def cost(self, value: float) -> float:
         """Lower is better, whatever the measure."""
         return value if self.is_loss else -value
+
+    def checked(self, target: float) -> float:
+        if not 0 < target <= (most := 1000 if self.is_loss else 1):
+            raise InputError(f"A target for {self.title.lower()} is above 0 and at most {most}.")
+        return target
 
     def text(self, value: float) -> str:
         return f"{value:#.3g}".rstrip(".") if self.is_loss else f"{value:.2%}"
@@ -50,7 +56,7 @@ class Measure:
         return run.validation.loss if run.over else run.checks[-1].validation_loss
 
 
-TRAINING_LOSS = Measure("loss", "Training loss", 0.2)
-VALIDATION_LOSS = Measure("validation-loss", "Validation loss", 0.2)
-ACCURACY = Measure("accuracy", "Validation accuracy", 0.95)
+TRAINING_LOSS = Measure("loss", "Training loss", 0.3)
+VALIDATION_LOSS = Measure("validation-loss", "Validation loss", 0.3)
+ACCURACY = Measure("accuracy", "Validation accuracy", 0.92)
 MEASURES = {measure.name: measure for measure in (TRAINING_LOSS, VALIDATION_LOSS, ACCURACY)}

@@ -5,9 +5,9 @@ so entrants on the same seed share their starting weights, batches and dropout m
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from core.errors import InputError
 from core.experiment import Experiment
@@ -24,6 +24,15 @@ SETTINGS = tuple(name for name in Experiment.model_fields if name not in ("check
 """All that can change how a run learns."""
 
 _ALIASES = {"preset": "layers", "architecture": "layers", "rate": "lr", "learning_rate": "lr"}
+_SHORT_TITLES = {
+    "lr": "Rate",
+    "init": "Std",
+    "dropout": "Dropout",
+    "batch_size": "Batch",
+    "train_size": "Images",
+    "weight_decay": "Decay",
+    "augment": "Augment",
+}
 _SAME_TASK = ("optimizer", "lr", "init", "batch_norm", "schedule", "rate_changes", "seed")
 """These leave the training loss comparable. Dropout, say, raises it in order to do better later."""
 
@@ -53,27 +62,28 @@ class Race:
             raise InputError("These entrants are learning rates, so they take no other rates.")
         if self.rates and len(self.rates) != count:
             raise InputError(f"Give a rate for each of the {count} entrants, or none.")
-        values = tuple(as_value(getattr(entry, self.setting)) for entry in self.lineup)
+        values = tuple(map(self.tidy, self.values))
         if twice := next((value for value in values if values.count(value) > 1), None):
             raise InputError(f"Two entrants are the same: {twice[:60]}.")
         object.__setattr__(self, "values", values)
+        object.__setattr__(self, "rates", tuple(Experiment(lr=rate).rate for rate in self.rates))
 
     @cached_property
     def lineup(self) -> tuple[Experiment, ...]:
         """Each entrant's settings, on the first seed."""
-        lineup = []
-        for index, value in enumerate(self.values):
-            changes: dict[str, Any] = {"steps": None} if self.setting == "epochs" else {}
-            if self.rates:
-                changes["lr"] = self.rates[index]
-            changes[self.setting] = self._read(value)
-            lineup.append(self.base.changed(**changes))
-        return tuple(lineup)
+        lineup = tuple(map(self._entry, self.values))
+        rated = zip(lineup, self.rates, strict=False)
+        return tuple(entry.changed(lr=rate) for entry, rate in rated) or lineup
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         """One for each entrant."""
-        return tuple(self._name(index) for index in range(len(self.values)))
+        return tuple(
+            f"Stack {number}"
+            if self.setting == "layers" and value not in PRESETS
+            else value_name(self.setting, value)
+            for number, value in enumerate(self.values, 1)
+        )
 
     @property
     def run_names(self) -> list[str]:
@@ -88,6 +98,18 @@ class Race:
         """What it is fair to judge this race by."""
         return TRAINING_LOSS if self.setting in _SAME_TASK else ACCURACY
 
+    def among(self, values: Sequence[str]) -> Self:
+        """The race with other entrants. Those that stay keep their rates."""
+        race = replace(self, values=tuple(values), rates=())
+        kept = dict(zip(self.values, self.rates, strict=False))
+        pairs = zip(race.values, race.lineup, strict=True)
+        return replace(race, rates=tuple(kept.get(v, e.rate) for v, e in pairs)) if kept else race
+
+    def with_rate(self, entrant: int, rate: float | str) -> Self:
+        rates = [entry.rate for entry in self.lineup]
+        rates[entrant] = Experiment(lr=rate).rate
+        return replace(self, rates=tuple(rates))
+
     def experiments(self) -> list[Experiment]:
         """Every entrant on the first seed, then every entrant on the second, and so on."""
         return [on_seed(entry, later) for later in range(self.seeds) for entry in self.lineup]
@@ -97,32 +119,39 @@ class Race:
         count = len(self.names)
         return [Entrant(name, tuple(runs[i::count])) for i, name in enumerate(self.names)]
 
-    def _read(self, value: str) -> str | None:
-        if str(value).strip().lower() != "none":
-            return value
-        return "" if self.setting == "rate_changes" else None
+    def tidy(self, value: str) -> str:
+        """A value of the setting in its one spelling: "1e-2" is "0.01"."""
+        return as_value(getattr(self._entry(value), self.setting))
 
-    def _name(self, index: int) -> str:
-        value, title = self.values[index], Experiment.model_fields[self.setting].title or ""
-        match self.setting, value:
-            case "optimizer", _:
-                optimizer = Optimizer.parse(value)
-                return optimizer.title + value.removeprefix(optimizer.name)
-            case "layers", _:
-                return value if value in PRESETS else f"Stack {index + 1}"
-            case "init", "he" | "xavier":
-                return value.capitalize()
-            case "loss" | "schedule", _:
-                return value.capitalize()
-            case _, "true":
-                return title
-            case _, "false":
-                return f"No {title.lower()}"
-            case "train_size", "none":
-                return "All images"
-        short = {"lr": "Rate", "init": "Std", "dropout": "Dropout", "batch_size": "Batch"}
-        short |= {"train_size": "Images", "weight_decay": "Decay", "augment": "Augment"}
-        return f"{short.get(self.setting, title)} {value}"
+    def _entry(self, value: str) -> Experiment:
+        changes: dict[str, Any] = {self.setting: value}
+        if str(value).strip().lower() == "none":
+            changes[self.setting] = () if self.setting == "rate_changes" else None
+        if self.setting == "epochs":
+            changes["steps"] = None
+        return self.base.changed(**changes)
+
+
+def value_name(setting: str, value: str) -> str:
+    """Such as "AdaGrad", "Batch 32" or "No batch norm"."""
+    title = _SHORT_TITLES.get(setting) or Experiment.model_fields[setting].title or setting
+    match setting, value:
+        case "optimizer", _:
+            optimizer = Optimizer.parse(value)
+            return optimizer.title + value.removeprefix(optimizer.name)
+        case "layers", _:
+            return value
+        case ("init", "he" | "xavier") | ("loss" | "schedule", _):
+            return value.capitalize()
+        case "train_size", "none":
+            return "All images"
+        case "lr", "none":
+            return "Default rate"
+        case _, "true":
+            return title
+        case _, "false":
+            return f"No {title.lower()}"
+    return f"{title} {value}"
 
 
 def on_seed(experiment: Experiment, later: int) -> Experiment:
@@ -145,8 +174,8 @@ def as_value(setting: object) -> str:
 
 
 DEFAULT_RACE = Race(
-    Experiment(layers="deep-mlp", batch_size=128, steps=1000),
+    Experiment(layers="deep-mlp", batch_size=128, steps=300, checks=15),
     "optimizer",
     ("sgd", "momentum", "adagrad", "adam"),
-    seeds=3,
+    seeds=5,
 )

@@ -64,6 +64,13 @@ def descend(
     return np.column_stack([x, y, surface.height(x, y)])
 
 
+def rate_choices(rate: float) -> list[float]:
+    """`rate`, and round numbers from a thirtieth of it to thirty times it."""
+    leading = 1, 1.2, 1.5, 2, 3, 4, 5, 6, 7, 8, 9
+    rounds = (float(f"{digits}e{power}") for power in range(-6, 3) for digits in leading)
+    return sorted({rate, *(other for other in rounds if rate / 30 <= other <= rate * 30)})
+
+
 def escaped(path: Array) -> bool:
     return bool(np.abs(path[-1, :2]).max() > ESCAPE)
 

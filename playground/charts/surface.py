@@ -7,7 +7,8 @@ import numpy as np
 
 from core.arrays import Array
 from core.optimizers import Optimizer
-from core.race.surfaces import Surface
+from core.race.loss_slice import LossSlice
+from core.race.surfaces import Surface, escaped
 from playground.charts.style import GREY, Figure, Trace, axis, faded, figure, label, optimizer_style
 
 Grid = tuple[Array, Array, Array]
@@ -33,13 +34,33 @@ def optimizer_path(optimizer: str, points: Array) -> Path:
     return Path(rule.title, optimizer_style(rule.name), points)
 
 
+def ending(path: Path) -> str:
+    """HTML that says how a path ended."""
+    steps, height = len(path.points) - 1, path.points[-1, 2]
+    text = f"ends at loss <b>{height:,.4f}</b>"
+    if escaped(path.points):
+        text = f"<b>diverged</b> at step {steps:,}"
+    return f'<div class="ending" style="--own:{path.style["color"]}">{text}</div>'
+
+
 def surface_contours(surface: Surface, paths: Sequence[Path]) -> Figure:
     chart = contours(surface.grid(101), paths, "Weight x", "Weight y")
     x, y = zip(*surface.minima, strict=True)
     star = {"symbol": "star-open", "size": 15, "color": GREY, "line": {"width": 2}}
     lowest = {"x": x, "y": y, "mode": "markers", "marker": star, "hoverinfo": "skip"}
-    chart["data"].insert(1, lowest | {"name": "Lowest"})
+    chart["data"].insert(1, lowest | {"name": "Lowest point"})
     return chart
+
+
+def slice_contours(
+    view: LossSlice, names: Sequence[str], styles: Sequence[dict[str, Any]]
+) -> Figure:
+    paths = [
+        Path(f"{name} ({track.share:.0%} in view)", style, track.points, track.steps)
+        for name, style, track in zip(names, styles, view.tracks, strict=True)
+    ]
+    titles = "Main direction of movement", "Second direction"
+    return contours((view.x, view.y, view.losses), paths, *titles)
 
 
 def contours(grid: Grid, paths: Sequence[Path], x_title: str, y_title: str) -> Figure:
@@ -48,7 +69,7 @@ def contours(grid: Grid, paths: Sequence[Path], x_title: str, y_title: str) -> F
         "type": "contour",
         "x": x,
         "y": y,
-        "z": _lifted(heights, heights),
+        "z": _lifted(heights),
         "customdata": heights,
         "colorscale": _GROUND,
         "showscale": False,
@@ -78,7 +99,7 @@ def relief(surface: Surface, paths: Sequence[Path]) -> Figure:
         "x": x,
         "y": y,
         "z": heights,
-        "surfacecolor": _lifted(heights, heights),
+        "surfacecolor": _lifted(heights),
         "colorscale": _SOLID_GROUND,
         "showscale": False,
         "opacity": 0.75,
@@ -102,10 +123,10 @@ def relief(surface: Surface, paths: Sequence[Path]) -> Figure:
     return figure(traces, scene=scene, margin=dict.fromkeys("lrtb", 0), font={"size": 12})
 
 
-def _lifted(values: Array, heights: Array) -> Array:
+def _lifted(heights: Array) -> Array:
     """A logarithm of the height above the floor, so that low ground has contours too."""
     floor = np.nanmin(heights)
-    lifted: Array = np.log(values - floor + 0.03 * (np.nanmedian(heights) - floor) + 1e-9)
+    lifted: Array = np.log(heights - floor + 0.03 * (np.nanmedian(heights) - floor) + 1e-9)
     return lifted
 
 

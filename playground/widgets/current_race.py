@@ -1,6 +1,12 @@
 """What the Race page has in hand. Other pages use this to send a race there."""
 
+from dataclasses import replace
+
+from core.data.dataset import Dataset
+from core.history import frame_budget
 from core.race.race import DEFAULT_RACE, Race
+from core.run import Run
+from core.training import begin
 from playground.runs.job import Job
 from playground.server import lab
 from playground.widgets.live import pace
@@ -39,9 +45,20 @@ def show_race_job(job: Job | None) -> None:
 
 
 def start_race(race: Race | None = None) -> Job:
-    race = race or current_race()
+    race, data = race or current_race(), lab().data(visitor())
+    change_race(race)
+    runs = _begun(race, data)
     job = lab().start(
-        visitor(), race.experiments(), kind="race", names=race.run_names, plan=race, pace=pace()
+        visitor(), runs, data, kind="race", names=race.run_names, plan=race, pace=pace()
     )
     show_race_job(job)
     return job
+
+
+def _begun(race: Race, data: Dataset) -> list[Run]:
+    """Only the first seed's paths are drawn, so its runs get all the room there is for history."""
+    runs, count = [begin(each, data) for each in race.experiments()], len(race.values)
+    share = lab().allowance.history_bytes(len(runs))
+    room = [race.seeds * frame_budget(r.values.nbytes, share) * r.values.nbytes for r in runs]
+    first = [replace(runs[i], history_bytes=room[i]) for i in range(count)]
+    return first + [replace(run, history=(), history_bytes=0) for run in runs[count:]]

@@ -1,0 +1,69 @@
+"""A race in words and pictures: its status, its verdict, its table and its entrants' answers."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+from core.ink.glyphs import Glyph
+from core.ink.reading import read_glyphs
+from core.race.entrant import Entrant
+from core.race.standings import Cell
+from core.race.verdict import Verdict
+from playground.charts.answer import answer_text, probability_bars
+from playground.charts.filters import first_weights
+from playground.runs.job import Job
+
+Styles = Sequence[dict[str, Any]]
+
+
+def race_status(job: Job) -> str:
+    running = [run for run in job.runs if run.status != "diverged"]
+    if len({run.total_steps for run in running}) == 1:
+        slowest = min(running, key=lambda run: run.step)
+        facts = [f"Step <b>{slowest.step:,}</b> of {slowest.total_steps:,}"]
+    else:
+        facts = [f"<b>{job.progress:.0%}</b> done"]
+    if job.run.source.name != "MNIST":
+        facts.insert(0, escape(job.run.source.name))
+    return f'<div class="status">{"".join(f"<span>{fact}</span>" for fact in facts)}</div>'
+
+
+def banner(headline: str, text: str, colour: str = "transparent") -> str:
+    return (
+        f'<div class="verdict" style="border-color:{colour}">'
+        f"<b>{escape(headline)}</b><span>{escape(text)}</span></div>"
+    )
+
+
+def verdict_banner(verdict: Verdict, styles: Styles) -> str:
+    colour = "var(--quiet)" if verdict.winner is None else styles[verdict.winner]["color"]
+    return banner(verdict.headline, verdict.reason, colour)
+
+
+def table(rows: Sequence[Sequence[Cell]], styles: Styles, winner: int | None = None) -> str:
+    """A row of headings, then a row for each style."""
+    lines = ["<tr>" + "".join(f"<th>{escape(cell.text)}</th>" for cell in rows[0]) + "</tr>"]
+    for index, (row, style) in enumerate(zip(rows[1:], styles, strict=True)):
+        cells = "".join(
+            f"<td>{escape(text)}<small>{escape(note)}</small></td>" for text, note in row
+        )
+        kind = "winner" if index == winner else ""
+        lines.append(f'<tr class="{kind}" style="--own:{style["color"]}">{cells}</tr>')
+    return f'<div class="standings"><table>{"".join(lines)}</table></div>'
+
+
+def answer_cards(entrants: Sequence[Entrant], styles: Styles, glyphs: Sequence[Glyph]) -> str:
+    """Each entrant's first seed: what it makes of the drawing, above its first-layer filters."""
+    cards = []
+    for entrant, style in zip(entrants, styles, strict=True):
+        run, answer = entrant.runs[0], ""
+        if glyphs:
+            reading = read_glyphs(run.model, glyphs)
+            bars = probability_bars(reading.marks[0].probabilities, run.model.class_names)
+            answer = answer_text(reading) + bars * (len(glyphs) == 1)
+        note = "<small>before it diverged</small>" * (run.status == "diverged")
+        cards.append(
+            f'<div style="--own:{style["color"]}"><b>{escape(entrant.name)}{note}</b>{answer}'
+            f"{first_weights(run.model.network, 8, 4)}</div>"
+        )
+    return f'<div class="entrants">{"".join(cards)}</div>'

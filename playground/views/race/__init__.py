@@ -1,0 +1,38 @@
+"""The Race page: optimizers against each other, on real data and on surfaces."""
+
+import streamlit as st
+
+from core.race.text import KEYS, read_race
+from playground.links import settings_of
+from playground.views.race.surfaces import show_surfaces
+from playground.views.race.sweep import show_sweep
+from playground.views.race.track import show_track
+from playground.widgets.current_race import race_job, use_race
+from playground.widgets.session import bound, follow_link, note, remember
+
+TABS = {"race": "Race", "sweep": "Rate sweep", "surface": "On a surface"}
+
+
+def show() -> None:
+    follow_link(_follow)
+    job = race_job()
+    names = {title: name for name, title in TABS.items()}
+    shown = TABS[note("race_tab", "race")]
+    choice = bound("race_tab", shown, lambda title: remember("race_tab", names[title]))
+    track, sweep, surfaces = st.tabs(list(names), **choice)
+    if sweep.open:
+        with sweep:
+            show_sweep()
+    elif surfaces.open:
+        with surfaces:
+            show_surfaces()
+    else:
+        with track:
+            show_track(job)
+
+
+def _follow(query: dict[str, str]) -> None:
+    own = {key: query.pop(key) for key in KEYS if key in query}
+    base = settings_of(query)
+    if own or base.model_fields_set:  # a link with nothing but a mail's tags changes nothing
+        use_race(read_race(base, own))
