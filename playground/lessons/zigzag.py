@@ -1,0 +1,49 @@
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.data.dataset import Dataset
+from core.optimizers import SGD, AdaGrad, Momentum
+from core.race.entrant import Entrant
+from core.race.surfaces import BOWL, descend
+from playground.charts.lesson import Line, lines
+from playground.charts.style import axis
+from playground.charts.surface import optimizer_path, surface_contours
+from playground.lessons.base import Finding, Lesson, Panel
+from playground.lessons.excerpts import Excerpt
+from playground.lessons.wording import counted, listing
+
+OPTIMIZERS = ("sgd", "momentum", "adagrad", "adam")
+
+
+class Zigzag(Lesson):
+    name = "zigzag"
+    title = "Why SGD zigzags"
+    topic, place = "Optimizers", 1
+    question = "Why doesn't SGD head straight for the bottom?"
+    setup = f"Four optimizers take {BOWL.steps} steps down the bowl f = {BOWL.formula}."
+    surface = "bowl"
+    excerpts = (Excerpt(SGD.update), Excerpt(Momentum.update), Excerpt(AdaGrad.update))
+
+    def conclude(self, entrants: Sequence[Entrant], data: Dataset) -> Finding:
+        paths = [optimizer_path(name, descend(BOWL, name)) for name in OPTIMIZERS]
+        heights = {path.name: float(path.points[-1, 2]) for path in paths}
+        crossings = [np.count_nonzero(np.diff(path.points[:, 1] > 0)) for path in paths]
+        across, along = (abs(float(slope)) for slope in BOWL.slope(*np.array(BOWL.start))[::-1])
+        others = (f"{path.name} {n}" for path, n in zip(paths[1:], crossings[1:], strict=True))
+        ranking = (
+            f"{name} {heights[name]:.4f}" for name in sorted(heights, key=heights.__getitem__)
+        )
+        conclusion = (
+            f"At the start the slope across the bowl is {across / along:.1f} times the slope along "
+            f"it, and SGD follows the slope: it crosses the middle "
+            f"{counted(int(crossings[0]), 'time')} in {BOWL.steps} steps ({listing(others)}). "
+            f"The heights at the end, lowest first: {listing(ranking)}."
+        )
+        descents = [Line(p.name, np.arange(len(p.points)), p.points[:, 2], p.style) for p in paths]
+        height = axis("Height f", type="log", exponentformat="power", dtick=1)
+        panels = [
+            Panel("Paths", "SGD bounces from wall to wall", surface_contours(BOWL, paths)),
+            Panel("Height", "momentum overshoots", lines(descents, axis("Step"), height)),
+        ]
+        return Finding(conclusion, heights, panels)

@@ -1,0 +1,17 @@
+"""The lines of the engine that a lesson is about."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from playground.charts.tiles import titled
+from playground.lessons.excerpts import Excerpt
+
+
+def show_excerpts(excerpts: Sequence[Excerpt]) -> None:
+    st.html(titled("The code that ran", "", "read from the source files"))
+    with st.grid(2, min_column_width=560, key="lesson_code"):
+        for excerpt in excerpts:
+            with st.container(gap=None):
+                st.caption(f"`{excerpt.place}`")
+                st.code(excerpt.code, wrap_lines=True)
