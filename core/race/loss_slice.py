@@ -23,7 +23,7 @@ from core.run import Run
 from core.threads import using_threads
 from core.trace import Trace
 
-WORK = 1.2e10
+WORK = 2e10
 """What a slice may cost, in multiplications: about a second."""
 
 

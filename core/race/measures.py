@@ -9,8 +9,8 @@ from core.curves import smoothed
 from core.errors import InputError
 from core.run import Run
 
-SMOOTHING = 0.03
-"""The share of a run's steps that its training loss is averaged over."""
+SMOOTHING = 0.05
+"""The share of a run's steps that its training loss is averaged over, as in `final_loss`."""
 
 
 @dataclass(frozen=True)

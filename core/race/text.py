@@ -6,11 +6,11 @@ from core.errors import InputError
 from core.experiment import Experiment
 from core.race.race import DEFAULT_RACE, Race, as_value
 
-KEYS = ("vary", "seeds", "rates")
-"""What a race adds to the settings of its base."""
+_KEYS = ("vary", "seeds", "rates")
 
 
 def as_text(race: Race) -> dict[str, str]:
+    """What a race adds to the settings of its base."""
     text = {"vary": f"{race.setting}={_joined(race.values)}", "seeds": str(race.seeds)}
     return text | ({"rates": _joined(map(as_value, race.rates))} if race.rates else {})
 
@@ -28,6 +28,12 @@ def read_race(base: Experiment, text: Mapping[str, str]) -> Race:
         raise InputError(f"Seeds can't be {seeds[:40]!r}: give a count, such as 5.")
     rates = tuple(Experiment(lr=rate).rate for rate in _split(text.get("rates", "")))
     return Race(base, setting, _split(values), int(seeds), rates)
+
+
+def race_of(query: Mapping[str, str]) -> Race:
+    """From the text of a race and of its base together, as a link holds them."""
+    base = Experiment(**{key: text for key, text in query.items() if key not in _KEYS})
+    return read_race(base, query)
 
 
 def _joined(values: Iterable[str]) -> str:

@@ -64,7 +64,9 @@ def verdict(entrants: Sequence[Entrant], measure: Measure) -> Verdict:
     leads = {rival: lead(leader, rival, measure) for rival in rivals}
     least = LEAST_LOSS_LEAD if measure.is_loss else LEAST_ACCURACY_LEAD
     if close := [rival for rival, gap in leads.items() if gap.low <= 0 or gap.mean < least]:
-        beaten = [rival for rival in rivals if rival not in close]
+        # Among many pairs some differ by chance, so this lesser claim shares the 5% among them.
+        strict = 1 - (1 - CONFIDENCE) / math.comb(len(ranked), 2)
+        beaten = [r for r in rivals if r not in close and lead(leader, r, measure, strict).low > 0]
         reason = f"{leader.name} has the best mean {what}, but {seeds} seeds don't set it apart "
         reason += f"from {_listed(close)}." + (f" It does beat {_listed(beaten)}." * bool(beaten))
         return Verdict(None, TOO_CLOSE, reason + fallen)
@@ -81,7 +83,7 @@ def verdict(entrants: Sequence[Entrant], measure: Measure) -> Verdict:
     return Verdict(entrants.index(leader), f"{leader.name} wins", reason + fallen)
 
 
-def lead(leader: Entrant, rival: Entrant, measure: Measure) -> Lead:
+def lead(leader: Entrant, rival: Entrant, measure: Measure, confidence: float = CONFIDENCE) -> Lead:
     """Over the seeds that both finished. Leaving out a rival's divergences can only help it."""
     from scipy.special import stdtrit
 
@@ -92,7 +94,7 @@ def lead(leader: Entrant, rival: Entrant, measure: Measure) -> Lead:
             gaps.append(_log(other) - _log(own) if measure.is_loss else own - other)
     if len(gaps) < 2:
         return Lead(0, -math.inf, math.inf)
-    t = float(stdtrit(len(gaps) - 1, (1 + CONFIDENCE) / 2))
+    t = float(stdtrit(len(gaps) - 1, (1 + confidence) / 2))
     mean, margin = fmean(gaps), t * stdev(gaps) / math.sqrt(len(gaps))
     return Lead(mean, mean - margin, mean + margin)
 

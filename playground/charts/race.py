@@ -1,7 +1,7 @@
 """The entrants' curves in one chart: a line for the mean, and a band for the seeds."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -103,23 +103,31 @@ def entrant_curves(
         finish = max(end.x for end in ends) or 1
     else:
         finish = max(_position(run, np.array([run.total_steps]), along)[0] for run in runs)
-    x_scale = {"autorangeoptions": {"minallowed": 0, "maxallowed": float(finish)}}
-    y_axis = measure_axis("loss" if measure.is_loss else "accuracy", log=log)
-    scale = math.log10 if log else float
-    if measure.is_loss:  # bounds on the automatic range, since a fixed one would undo a zoom
-        y_axis["autorangeoptions"] = {"minallowed": low, "maxallowed": high}
-    else:
-        y_axis["range"] = [low, high]
+    scale: Callable[[float], float] = math.log10 if log else float
     return figure(
         behind + front,
-        xaxis=axis(_X_TITLES[along], hoverformat=",.4~g", **x_scale),
-        yaxis=y_axis | {"title": {"text": measure.title}},
+        xaxis=axis(_X_TITLES[along], hoverformat=",.4~g", **_spanning(0, finish)),
+        yaxis=result_axis(measure, high / low if log else None)
+        | _spanning(scale(low), scale(high)),
         annotations=end_labels(ends, low, high, height, scale),
         shapes=[] if target is None else [_target_line(target)],
         margin={"r": label_margin([entrant.name for entrant in entrants])},
         showlegend=False,
         hovermode="x unified",
     )
+
+
+def result_axis(measure: Measure, ratio: float | None) -> dict[str, Any]:
+    """With the `ratio` of its top to its bottom, a loss axis is logarithmic."""
+    if not measure.is_loss:
+        return measure_axis("accuracy") | axis(measure.title, range=None)
+    ticks = {"tickformat": "~g", "dtick": "D2" if 4 < ratio < 2000 else None} if ratio else {}
+    return measure_axis("loss", log=bool(ratio)) | axis(measure.title, **ticks)
+
+
+def _spanning(low: float, high: float) -> dict[str, Any]:
+    """Bounds on the automatic range, since a fixed range that moves would undo a zoom."""
+    return {"autorangeoptions": {"minallowed": float(low), "maxallowed": float(high)}}
 
 
 def _lines(entrant: Entrant, measure: Measure, along: Along, smoothing: float) -> _Lines:
@@ -152,7 +160,7 @@ def _extent(
         return next(floor for floor in (0.8, 0.5, 0) if floor == 0 or worst > floor + 0.1), 1.0
     low = min((float(seeds.min()) for seeds in healthy), default=1)
     high = max((float(seeds[:, [0, -1]].max()) for seeds in healthy), default=2)
-    return (max(low, 1e-9) / 1.6, max(high, 1e-9) * 1.3) if log else (0, max(high, 1e-9) * 1.1)
+    return (max(low, 1e-9) / 1.25, max(high, 1e-9) * 1.2) if log else (0, max(high, 1e-9) * 1.1)
 
 
 def _crashes(entrant: Entrant, measure: Measure, along: Along, top: float) -> Trace | None:

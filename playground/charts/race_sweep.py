@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from core.race.race import as_value
 from core.race.standings import Cell
 from core.race.sweep import Response, Sweep
-from playground.charts.curves import measure_axis
-from playground.charts.race import entrant_styles
+from playground.charts.race import entrant_styles, result_axis
 from playground.charts.style import Figure, Trace, axis, figure, label
 
 
@@ -29,7 +28,8 @@ def sweep_chart(sweep: Sweep, responses: Sequence[Response]) -> Figure:
         about = {"hovertemplate": f"{name} diverged at %{{x}}<extra></extra>", "showlegend": False}
         traces.append(crosses | {"mode": "markers"} | own | about)
 
-    y_axis = measure_axis("loss" if measure.is_loss else "accuracy", log=True)
+    scores = [score for found in responses for score in found.scores.values() if score > 0]
+    y_axis = result_axis(measure, max(scores, default=1) / min(scores, default=1))
     has_lane = any(found.diverged for found in responses)
     lanes = {"domain": [0.86, 1], "range": [-1, len(responses)], "visible": has_lane}
     lanes |= {"tickvals": [(len(responses) - 1) / 2], "ticktext": ["diverged"]}

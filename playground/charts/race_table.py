@@ -6,11 +6,14 @@ from typing import Any
 
 from core.ink.glyphs import Glyph
 from core.ink.reading import read_glyphs
+from core.network import Network
 from core.race.entrant import Entrant
 from core.race.standings import Cell
 from core.race.verdict import Verdict
+from core.run import Run
 from playground.charts.answer import answer_text, probability_bars
 from playground.charts.filters import first_weights
+from playground.charts.tiles import titled
 from playground.runs.job import Job
 
 Styles = Sequence[dict[str, Any]]
@@ -64,6 +67,17 @@ def answer_cards(entrants: Sequence[Entrant], styles: Styles, glyphs: Sequence[G
         note = "<small>before it diverged</small>" * (run.status == "diverged")
         cards.append(
             f'<div style="--own:{style["color"]}"><b>{escape(entrant.name)}{note}</b>{answer}'
-            f"{first_weights(run.model.network, 8, 4)}</div>"
+            f"{_filters(run)}</div>"
         )
     return f'<div class="entrants">{"".join(cards)}</div>'
+
+
+def _filters(run: Run) -> str:
+    """The random start hides much of what is learned, so the change is shown by itself too."""
+    network = run.model.network
+    count = 8 if len(network.architecture.shapes[1]) == 3 else 4
+    pictures = titled("", first_weights(network, count, count), "Filters")
+    if run.history:
+        change = Network(network.architecture, network.values - run.history[0].values)
+        pictures += titled("", first_weights(change, count, count), "Change since the start")
+    return pictures

@@ -15,8 +15,8 @@ Grid = tuple[Array, Array, Array]
 """x (columns,), y (rows,) and heights (rows, columns)."""
 
 # See-through, so that the ground suits both themes and leaves the colours to the paths.
-_GROUND = [[0, faded(GREY, 0.0)], [1, faded(GREY, 0.55)]]
-_SOLID_GROUND = [[0, "#eef1f5"], [1, "#6b7480"]]
+_GROUND = [[0, faded(GREY, 0.0)], [1, faded(GREY, 0.4)]]
+_SOLID_GROUND = [[0, "#f4f6f9"], [1, "#98a1ad"]]
 
 
 class Path(NamedTuple):
@@ -74,7 +74,8 @@ def contours(grid: Grid, paths: Sequence[Path], x_title: str, y_title: str) -> F
         "colorscale": _GROUND,
         "showscale": False,
         "ncontours": 18,
-        "line": {"color": faded(GREY, 0.45), "width": 0.7},
+        "contours": {"coloring": "heatmap"},
+        "line": {"color": faded(GREY, 0.6), "width": 0.8},
         "hovertemplate": "loss %{customdata:.3~g} at (%{x:.3~g}, %{y:.3~g})<extra></extra>",
     }
     traces = [ground]
@@ -102,7 +103,7 @@ def relief(surface: Surface, paths: Sequence[Path]) -> Figure:
         "surfacecolor": _lifted(heights),
         "colorscale": _SOLID_GROUND,
         "showscale": False,
-        "opacity": 0.75,
+        "opacity": 0.7,
         "hoverinfo": "skip",
         "contours": {side: {"highlight": False} for side in "xyz"},
     }
@@ -113,11 +114,11 @@ def relief(surface: Surface, paths: Sequence[Path]) -> Figure:
         moving = _moving(path, place, width=5, dot=2, head=6)
         traces += [trace | {"type": "scatter3d", "showlegend": False} for trace in moving]
     scene = {
-        "xaxis": axis("Weight x", range=surface.x_range),
-        "yaxis": axis("Weight y", range=surface.y_range),
-        "zaxis": axis("Loss", range=[0, top]),
-        "aspectratio": {"x": 1.2, "y": 1.2, "z": 0.6},
-        "camera": {"eye": {"x": 0.55, "y": -1.5, "z": 1.25}, "center": {"z": -0.25}},
+        "xaxis": axis("Weight x", range=surface.x_range, nticks=5),
+        "yaxis": axis("Weight y", range=surface.y_range, nticks=5),
+        "zaxis": axis("Loss", range=[0, top], nticks=4),
+        "aspectratio": {"x": 1.5, "y": 1.2, "z": 0.55},
+        "camera": {"eye": {"x": 1.45, "y": -0.8, "z": 1.1}, "center": {"z": -0.25}},
         "dragmode": "turntable",
     }
     return figure(traces, scene=scene, margin=dict.fromkeys("lrtb", 0), font={"size": 12})

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.race.text import KEYS, read_race
-from playground.links import settings_of
+from core.race.text import race_of
+from playground.links import without_tracking
 from playground.views.race.surfaces import show_surfaces
 from playground.views.race.sweep import show_sweep
 from playground.views.race.track import show_track
@@ -32,7 +32,5 @@ def show() -> None:
 
 
 def _follow(query: dict[str, str]) -> None:
-    own = {key: query.pop(key) for key in KEYS if key in query}
-    base = settings_of(query)
-    if own or base.model_fields_set:  # a link with nothing but a mail's tags changes nothing
-        use_race(read_race(base, own))
+    if query := without_tracking(query):
+        use_race(race_of(query))

@@ -17,7 +17,7 @@ _NONE: tuple[str, LossSlice | None] = ("", None)
 
 
 def show_landscape(job: Job) -> None:
-    about = "darker ground is higher loss; from one start, the entrants part ways"
+    about = "the greyer the ground, the higher the loss; see where they part ways"
     st.html(titled("Their paths on the real loss", "", about))
     try:
         view = _on_request(job)
@@ -29,14 +29,15 @@ def show_landscape(job: Job) -> None:
     st.markdown(
         f"This plane captures **{view.share:.0%}** of their movement among "
         f"{job.run.architecture.parameter_count:,} weights. The rest is out of sight, so the "
-        "ground under a point is not quite its own loss: hover over it for that."
+        "ground under a point is not quite its own loss: hover over the point for that."
     )
     figure = slice_contours(view, job.plan.names, entrant_styles(job.plan))
     chart(figure, "landscape", height=440, revision=job.id)
     player(["landscape"], max(track.steps[-1] for track in view.tracks), power=2.5)
     st.caption(
-        f"The first seed's paths. The loss is that of {view.examples} training examples, and "
-        "movement is squared distance from the start."
+        f"The first seed's paths. The loss, on {view.examples} training examples, runs from "
+        f"{view.losses.min():.3g} to {view.losses.max():.3g} here. Movement is squared distance "
+        "from the start."
     )
 
 

@@ -1,5 +1,6 @@
 """Choosing who races: the setting that differs, its values, and what the entrants share."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -132,6 +133,7 @@ def _more(race: Race, shared: Settings) -> None:
     def change_optimizer(base: Experiment) -> None:
         change_race(replace(race, base=base, rates=()))
 
+    widgets: dict[str, Callable[[], None]]
     widgets = {name: partial(shared.field, name) for name in FIELDS if name not in IN_VIEW + HIDDEN}
     widgets |= {
         "optimizer": Settings(race.base, change_optimizer, "race").optimizer,

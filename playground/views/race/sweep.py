@@ -21,21 +21,26 @@ from playground.widgets.session import note, remember, visitor
 
 def show_sweep() -> None:
     race, job = current_race(), visitor().job(note("sweep_job", None))
-    if race.setting == "lr":
+    if job is None and race.setting == "lr":
         text = "On the Race tab, vary the optimizer or any other setting, and come back."
         invitation("These entrants are learning rates already", text, height=400)
         return
-    if job and job.over and _apart_from_rates(job.plan.race) != _apart_from_rates(race):
-        job = None  # its best rates are those of another race
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if job and job.over and not job.failure:
-            about = "Race on fresh seeds, each entrant at its best rate."
-            again = {"on_click": action(_race_again), "args": (job,), "help": about}
-            st.button("Race again at their best", type="primary", **again)  # type: ignore[arg-type]
+            st.button(
+                "Race again at their best",
+                type="primary",
+                on_click=action(_race_again),
+                args=(job,),
+                help="Race on other seeds than the sweep's, each entrant at its best rate.",
+            )
             st.button("Reset", on_click=_reset, help="Clear this sweep, to start another.")
         else:
             transport(job, start=_start, reset=_reset, label="Sweep")
+        if job and _apart_from_rates(job.plan.race) != _apart_from_rates(race):
+            about = "This sweep is of other settings than those now on the Race tab."
+            st.button("Sweep the new settings", on_click=action(_start), help=about)
         status = st.container(key="status")
     if job is None:
         text = f"{', '.join(race.names)}: each tries {RATES} learning rates around its own."

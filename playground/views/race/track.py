@@ -1,17 +1,18 @@
 """The race itself: its curves, its verdict and its table, then a digit for every entrant."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from core.export import curves_csv
 from core.race.measures import MEASURES, SMOOTHING, TRAINING_LOSS, Measure
-from core.race.race import Race, as_value
+from core.race.race import Race, as_value, value_name
 from core.race.standings import standings
 from core.race.text import as_text
 from core.race.verdict import verdict
 from playground.charts.race import entrant_styles, race_curves
 from playground.charts.race_table import answer_cards, banner, race_status, table, verdict_banner
+from playground.charts.style import figure
 from playground.charts.tiles import titled
 from playground.runs.job import Job
 from playground.server import lab
@@ -24,6 +25,7 @@ from playground.widgets.live import live, pace_control, transport
 from playground.widgets.pages import share_link
 from playground.widgets.problems import action
 from playground.widgets.session import bound, note, remember, remembered, visitor
+from playground.widgets.takeaway import download_curves
 
 HEIGHT = 370
 
@@ -32,7 +34,7 @@ def show_track(job: Job | None) -> None:
     with st.container(gap="xsmall"):
         race = lineup()
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            reset = lambda: show_race_job(None)  # noqa: E731
+            reset = partial(show_race_job, None)
             transport(job, start=start_race, reset=reset, label="Race", disabled=race is None)
             pace_control(job)
             if job and race and not job.over and job.plan != race:
@@ -41,6 +43,8 @@ def show_track(job: Job | None) -> None:
             status = st.container(key="status")
         if job is None:
             _invite(race)
+            with st.container(key="unseen"):  # loads plotly.js now, rather than after the click
+                chart(figure([]), "nothing")
             return
         with st.container(horizontal=True, gap="medium", key="track"):
             with st.container(key="track_chart", gap=None):
@@ -48,7 +52,7 @@ def show_track(job: Job | None) -> None:
                 measure, target, view = _view_controls(job.plan)
             results = st.container(key="track_table", gap="xsmall")
 
-    about = "draw one for all to read; below the answers are first-layer filters, red for positive"
+    about = "draw one for all to read; in their first-layer filters red is positive, blue negative"
     st.html(titled("One digit, every entrant", "", about))
     with st.container(horizontal=True, gap="medium", key="readers"):
         canvas(job.data or lab().data(visitor()))
@@ -60,13 +64,14 @@ def show_track(job: Job | None) -> None:
         status.html(race_status(job))
         with curves:
             st.html(titled(measure.title, "", _look_for(job.plan, measure)))
-            figure = race_curves(job.plan, runs, measure, target=target, height=HEIGHT, **view)
+            lines = race_curves(job.plan, runs, measure, target=target, height=HEIGHT, **view)
             revision = f"{job.id} {measure.name} {view['along']} {view['log']}"
-            chart(figure, "race", height=HEIGHT, revision=revision)
+            chart(lines, "race", height=HEIGHT, revision=revision)
         result = verdict(entrants, measure) if all(run.over for run in runs) else None
+        winner = result.winner if result else None
         results.html(
             (verdict_banner(result, styles) if result else _waiting(job))
-            + table(standings(entrants, measure, target), styles, result and result.winner)
+            + table(standings(entrants, measure, target), styles, winner)
         )
         cards.html(answer_cards(entrants, styles, drawing().glyphs))
 
@@ -84,6 +89,8 @@ def _invite(race: Race | None) -> None:
         for name, entry in zip(race.names, race.lineup, strict=True)
     ]
     fair = "They get the same starting weights and batches, wherever their settings allow."
+    if race.setting != "optimizer":
+        who[-1] += f", all with {value_name('optimizer', race.base.optimizer)}"
     invitation("Press Race", f"{', '.join(who)}.\n{fair}", height=400)
 
 
@@ -154,16 +161,9 @@ def _view_controls(race: Race) -> tuple[Measure, float, dict[str, Any]]:
 
 
 def _share(job: Job | None) -> None:
-    race = job.plan if job else current_race()
+    race = current_race()
     with st.popover("Share", key="race_share"):
-        st.caption("This link sets up the same race, seeds included.")
+        st.caption("This link sets up this race, seeds included.")
         share_link("race", race.base, **as_text(race))
         if job:
-            st.download_button(
-                "Download the curves",
-                lambda: curves_csv(dict(zip(job.names, job.runs, strict=True))),
-                "race.csv",
-                "text/csv",
-                on_click="ignore",
-                help="A CSV with a row for each step of each entrant and seed.",
-            )
+            download_curves(lambda: dict(zip(job.names, job.runs, strict=True)))
