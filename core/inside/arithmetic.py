@@ -39,10 +39,6 @@ class WeightedSum:
     box: Box | None
     """Where a convolution's kernel stands on its input."""
 
-    @property
-    def loudest_channel(self) -> int:
-        return int(np.abs(self.by_channel).argmax())
-
 
 @dataclass(frozen=True)
 class Change:
@@ -92,6 +88,12 @@ def strongest(flow: Flow, block: Block, unit: int) -> Cell:
     """A cell worth looking at: the map's largest."""
     values = np.atleast_2d(flow.outputs[start_depth(block)][unit])
     return divmod(int(values.argmax()), len(values[0]))
+
+
+def loudest_input(flow: Flow, block: Block, unit: int) -> int:
+    """The input map that adds the most to that cell."""
+    weighted = _weighted_sum(flow, block.first, unit, strongest(flow, block, unit))
+    return int(np.abs(weighted.by_channel).argmax()) if weighted else 0
 
 
 def work_out(flow: Flow, block: Block, unit: int, cell: Cell = (0, 0)) -> Arithmetic:

@@ -21,7 +21,7 @@ def worked_example(arithmetic: Arithmetic, channel: int) -> str:
     products, steps = "", []
     if weighted := arithmetic.weighted_sum:
         products = _products(weighted, channel)
-        steps.append(_total(weighted))
+        steps.append(_total(weighted, channel))
     for step in arithmetic.steps:
         steps.append(_change(step) if isinstance(step, Change) else _pooling(step))
     if pool := arithmetic.left_out_by:
@@ -103,14 +103,15 @@ def _largest_terms(weighted: WeightedSum) -> str:
     return f'<table class="terms">{head}{"".join(rows)}</table>'
 
 
-def _total(weighted: WeightedSum) -> str:
-    maps = len(weighted.inputs) if weighted.inputs.ndim == 3 else 1
-    products = f"{weighted.products.size:,} products" + (f" of {maps} maps" if maps > 1 else "")
-    return _step(
-        f"{products} + bias",
-        f"<span>{number(weighted.total - weighted.bias)} {'−' if weighted.bias < 0 else '+'} "
-        f"{number(abs(weighted.bias))} = <b>{number(weighted.total)}</b></span>",
-    )
+def _total(weighted: WeightedSum, channel: int) -> str:
+    summed, maps = weighted.total - weighted.bias, len(weighted.inputs)
+    if weighted.inputs.ndim == 3 and maps > 1:
+        own = float(weighted.by_channel[channel])
+        title, terms = f"This map + the other {maps - 1} + bias", [own, summed - own]
+    else:
+        title, terms = f"{weighted.products.size:,} products + bias", [summed]
+    text = " + ".join(map(number, [*terms, weighted.bias])).replace("+ −", "− ")
+    return _step(title, f"<span>{text} = <b>{number(weighted.total)}</b></span>")
 
 
 def _change(change: Change) -> str:

@@ -6,15 +6,22 @@ import numpy as np
 
 from core.arrays import Array
 from core.data.dataset import Dataset
-from core.inside.blocks import Block
+from core.inside.blocks import Block, weighted_blocks
 from core.inside.favourites import Favourites, favourite_patches
 from core.network import Network
 from core.trace import unit_weights
+from playground.charts.filters import first_weights
 from playground.charts.inside.marks import captioned, gallery, number, pickable, tile
 from playground.charts.tiles import sheet
 
 PAGE = 32
 MOST_CHANNELS = 64
+
+
+def first_layer(network: Network) -> str:
+    """Few filters are shown larger."""
+    units = len(unit_weights(network, weighted_blocks(network.architecture)[0].first))
+    return first_weights(network, PAGE, 4 if units <= 8 else 8)
 
 
 def page_of(unit: int, units: int) -> range:
@@ -60,4 +67,4 @@ def favourites_picture(
         if patch.shape != image.shape:
             content += tile(image, "ink", "", 255, [box])
         items.append(pickable(example, "Follow this one", captioned(content, number(response, 2))))
-    return gallery(items, 76)
+    return gallery(items, 68)

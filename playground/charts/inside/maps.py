@@ -28,7 +28,7 @@ def map_chart(values: Array, scale: Scale, boxes: Iterable[Box] = (), pad: int =
         "hovertemplate": "row %{y}, column %{x}: %{z:.3~f}<extra></extra>",
     }
     ruler = {"fixedrange": True, "showgrid": False, "zeroline": False, "constrain": "domain"}
-    ruler |= {"tickfont": {"size": 12}}
+    ruler |= {"tickfont": {"size": 12}, "automargin": False}
     outlines = [
         {
             "type": "rect",
@@ -42,13 +42,16 @@ def map_chart(values: Array, scale: Scale, boxes: Iterable[Box] = (), pad: int =
         for line in ({"color": "#11141c", "width": 4.5}, {"color": ORANGE, "width": 2.5})
     ]
     across, down = [0.5 - pad, width + pad + 0.5], [height + pad + 0.5, 0.5 - pad]
-    return figure(
+    chart = figure(
         [cells],
         xaxis=axis("Column", range=across, tickvals=[1, width], constraintoward="left", **ruler),
         yaxis=axis("Row", range=down, tickvals=[1, height], scaleanchor="x", **ruler),
         shapes=outlines,
-        margin={"l": 40, "r": 4, "t": 4, "b": 38},
+        margin={"l": 30, "r": 4, "t": 4, "b": 26},
     )
+    for name in "xaxis", "yaxis":  # between the two ticks, to leave the room to the map
+        chart["layout"][name]["title"] |= {"font": {"size": 13}, "standoff": 0}
+    return chart
 
 
 def evidence_chart(values: Array, image: Array) -> Figure:

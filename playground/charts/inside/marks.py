@@ -68,4 +68,4 @@ def captioned(content: str, caption: str, kind: str = "") -> str:
 
 def gallery(items: Iterable[str], pixels: int) -> str:
     """Rows of items, each at least so many pixels wide."""
-    return f'<div class="gallery" style="--item:{pixels}px">{"".join(items)}</div>'
+    return f'<div class="specimens" style="--item:{pixels}px">{"".join(items)}</div>'

@@ -94,7 +94,7 @@ def examples_picture(verdicts: Verdicts, entries: Indices, data: Dataset) -> str
         truth, answer = (data.class_names[c[entry]] for c in (verdicts.labels, verdicts.answers))
         example, sure = verdicts.examples[entry], f"{verdicts.confidences[entry]:.0%}"
         picture = tile(data.images[example], "ink", "", 255)
-        content = captioned(captioned(picture, f"{truth} → {answer}", "verdict"), sure)
+        content = captioned(captioned(picture, f"{truth} → {answer}", "misread"), sure)
         items.append(pickable(example, f"{truth}, read as {answer} with {sure}", content))
     return gallery(items, 62)
 

@@ -24,7 +24,7 @@ from playground.charts.style import (
 )
 
 RIDGE = 2.5
-"""A histogram's height, in gaps between frames."""
+"""A histogram's height, in gaps between frames, for up to 12 frames."""
 
 
 def answer_chart(
@@ -34,9 +34,7 @@ def answer_chart(
     shown = np.sort(np.argsort(-probabilities.max(axis=0))[:MOST_BARS])
     best = probabilities[now].argmax()
     lines = [
-        _line(
-            probabilities[:, index], label(class_names[index]), index, 4 if index == best else 1.5
-        )
+        _line(probabilities[:, index], label(class_names[index]), index, index == best)
         for index in shown
     ]
     return _over_time(lines, steps, now, axis("Probability", tickformat=".0%", range=[-0.02, 1.03]))
@@ -52,7 +50,7 @@ def stuck_chart(
             for kind in "dead", "saturated":
                 shares = [getattr(frame.layers[index], kind) for frame in frames]
                 if shares[0] is not None:
-                    lines.append(_line(np.array(shares), f"{block.name} {kind}", len(lines), 2.5))
+                    lines.append(_line(np.array(shares), f"{block.name} {kind}", len(lines)))
     share = axis("Share", tickformat=".0%", range=[-0.02, 1.03])
     return _over_time(lines, steps, now, share) if lines else None
 
@@ -75,15 +73,21 @@ def gradient_chart(
                 "showlegend": stands_out,
             }
         )
-    size = axis("Gradient size", type="log", exponentformat="power", hoverformat=".2e")
+    size = axis(
+        "Gradient size",
+        type="log",
+        exponentformat="power",
+        minorloglabels="none",
+        hoverformat=".2e",
+    )
     return figure(lines, xaxis=axis("Layer"), yaxis=size, showlegend=True)
 
 
 def ridges(histograms: Sequence[Histogram], name: str, steps: Sequence[int], now: int) -> Figure:
     """A histogram for each frame, the first at the back. Heights are square roots of the shares."""
-    shapes = []
+    shapes, tallest = [], RIDGE * max(1, len(steps) / 12)
     for place, (edges, shares) in enumerate(histograms):
-        heights = RIDGE * np.sqrt(shares / (shares.max() or 1))
+        heights = tallest * np.sqrt(shares / (shares.max() or 1))
         colour = ORANGE if place == now else BLUE
         shapes.append(
             {
@@ -101,13 +105,13 @@ def ridges(histograms: Sequence[Histogram], name: str, steps: Sequence[int], now
     return figure(
         shapes,
         xaxis=axis(name, exponentformat="power", nticks=5, tickangle=0),
-        yaxis=_step_axis(steps) | {"range": [len(steps) - 0.7, -RIDGE - 0.2], "showgrid": False},
+        yaxis=_step_axis(steps) | {"range": [len(steps) - 0.8, -1.05 * tallest], "showgrid": False},
         showlegend=False,
     )
 
 
-def _line(values: Array, name: str, index: int, width: float) -> Trace:
-    style = line_style(index) | {"width": width}
+def _line(values: Array, name: str, index: int, bold: bool = False) -> Trace:
+    style = line_style(index) | ({"width": 4, "dash": "solid"} if bold else {"width": 2})
     return {
         "y": values,
         "name": name,

@@ -10,6 +10,7 @@ from core.inside.arithmetic import (
     Box,
     Cell,
     Pooling,
+    loudest_input,
     next_cell,
     start_depth,
     stop_near,
@@ -39,17 +40,14 @@ def show(subject: Subject) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="inside_controls"):
         block = choose_block(blocks(subject.run.architecture))
         unit = choose_unit(subject, block)
+        channel = _choose_input(flow, block, unit)
         is_map = flow.outputs[start_depth(block)].ndim == 3
         cell = _choose_cell(flow, block, unit) if is_map else (0, 0)
-        arithmetic, channel = work_out(flow, block, unit, cell), 0
-        if (weighted := arithmetic.weighted_sum) and weighted.inputs.ndim == 3:
-            about = "The sum runs over every input map; this picks the one that is written out."
-            count, loudest = len(weighted.inputs), weighted.loudest_channel
-            channel = position("Input map", "inside_channel", count, about, loudest)
     with title:
         hint = "Click a cell, or slide the window along." if is_map else "A sum over every input."
         question("Where does one number come from?", hint)
 
+    arithmetic = work_out(flow, block, unit, cell)
     if is_map:
         _show_maps(flow, block, unit, cell, channel, arithmetic)
     st.html(worked_example(arithmetic, channel))
@@ -61,6 +59,15 @@ def show(subject: Subject) -> None:
     ):
         product = im2col(flow.network, block.first, flow.outputs[block.first])
         st.html(matrix_picture(product, unit, product.position(cell)))
+    if is_map and is_playing("kernel"):
+        every(SLIDE_SECONDS, lambda: _slide(cell, *flow.outputs[start_depth(block)].shape[1:]))
+
+
+def _choose_input(flow: Flow, block: Block, unit: int) -> int:
+    inputs = flow.outputs[block.first]
+    about = "The sum runs over every input map; this picks the one that is written out."
+    maps = len(inputs) if inputs.ndim == 3 else 1
+    return position("Input map", "inside_channel", maps, about, loudest_input(flow, block, unit))
 
 
 def _choose_cell(flow: Flow, block: Block, unit: int) -> Cell:
@@ -68,15 +75,13 @@ def _choose_cell(flow: Flow, block: Block, unit: int) -> Cell:
     row, column = strongest(flow, block, unit)
     row = position("Row", "inside_row", height, "Move the window up or down.", row)
     column = position("Column", "inside_column", width, "Move the window sideways.", column)
-    play_button("kernel", "Slide", "Let the window slide along by itself.", lambda: None)
-
-    def slide() -> bool:
-        _pick(next_cell((row, column), height, width))
-        return True
-
-    if is_playing("kernel"):
-        every(SLIDE_SECONDS, slide)
+    play_button("kernel", "Slide", "Let the window slide along by itself.")
     return row, column
+
+
+def _slide(cell: Cell, height: int, width: int) -> bool:
+    _pick(next_cell(cell, height, width))
+    return True
 
 
 def _show_maps(

@@ -54,6 +54,6 @@ def _choose_maps(count: int) -> int:
             ),
             label_visibility="collapsed",
             width=190,
-            **bound("inside_maps", first, lambda new: remember("inside_first_map", new)),
+            **bound(f"inside_maps_{count}", first, lambda new: remember("inside_first_map", new)),
         )
     return first

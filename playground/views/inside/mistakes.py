@@ -41,6 +41,8 @@ def show(subject: Subject) -> None:
         )
     with title:
         tally = f"It misreads {len(verdicts.errors):,} of {len(examples):,} validation pictures."
+        if data.fingerprint != subject.run.source.fingerprint:
+            tally += " These are your runs' validation pictures; it has trained on most of them."
         question("Where does it go wrong?", tally)
 
     owner, cell = note("inside_cell", ("", None))

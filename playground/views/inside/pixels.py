@@ -17,18 +17,20 @@ ANSWER = -1
 def show(subject: Subject) -> None:
     network, image, names = subject.network, subject.image, subject.model.class_names
     answer = int(subject.model.probabilities(image[None]).argmax())
-    question("Which pixels decided the answer?", "Red speaks for the class, blue against it.")
     chosen = note("inside_class", ANSWER)
     chosen = chosen if chosen < len(names) else ANSWER
+    target = answer if chosen == ANSWER else chosen
+    question("Which pixels decided the answer?", f"Red speaks for {names[target]}, blue against.")
     st.selectbox(
         "Evidence for",
         range(ANSWER, len(names)),
-        format_func=lambda c: f"Its answer, {names[answer]}" if c == ANSWER else names[c],
+        format_func=lambda c: "Its answer" if c == ANSWER else names[c],
         help="The colours show changes in this class's log-odds, log(p / (1 − p)).",
         width=200,
-        **bound("inside_evidence", chosen, lambda new: remember("inside_class", new)),
+        **bound(
+            f"inside_evidence_{subject.key}", chosen, lambda new: remember("inside_class", new)
+        ),
     )
-    target = answer if chosen == ANSWER else chosen
     with working("Erasing one square after another") as progress:
         occlusion = kept(
             ("occlusion", subject.key, subject.frame.step, image.tobytes(), target),

@@ -15,7 +15,9 @@ def stop_playing() -> None:
     st.session_state[_PLAYING] = None
 
 
-def play_button(what: str, text: str, about: str, rewind: Callable[[], None]) -> None:
+def play_button(
+    what: str, text: str, about: str, rewind: Callable[[], None] = lambda: None
+) -> None:
     def start() -> None:
         st.session_state[_PLAYING] = what
         rewind()

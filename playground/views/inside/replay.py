@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.inside.replay import answers, change
-from playground.charts.filters import first_weights
+from playground.charts.inside.filters import first_layer
 from playground.charts.inside.over_time import answer_chart
 from playground.views.inside.controls import ask_for_history, heading, question
 from playground.views.inside.subject import Subject, go_to_moment
@@ -17,20 +17,20 @@ def show(subject: Subject) -> None:
         ask_for_history(subject)
         return
 
-    with st.container(horizontal=True, gap="medium", key="inside_pair"):
+    with st.container(horizontal=True, gap="medium", key="inside_pair_weights"):
         with st.container(gap=None):
             heading("The first layer's weights", f"at step {subject.frame.step:,}")
-            st.html(first_weights(subject.network, 30, 10))
+            st.html(first_layer(subject.network))
         with st.container(gap=None):
             heading("What training added", "without the starting noise")
-            st.html(first_weights(change(run, frames[0], subject.frame), 30, 10))
+            st.html(first_layer(change(run, frames[0], subject.frame)))
 
     heading("The answer for this digit", "one class should rise above the rest; click a moment")
     probabilities = answers(run, frames, subject.image)
     chart(
         answer_chart(probabilities, run.source.class_names, subject.steps, subject.now),
         "inside_answers",
-        height=270,
+        height=250,
         revision=subject.key,
         on_click=lambda point: go_to_moment(subject, round(point["x"])),
     )

@@ -81,7 +81,7 @@ def _show_dropout(subject: Subject, data: Dataset) -> None:
     found = silenced(run, data, step)
     for block in blocks(run.architecture):
         for index in sorted(found.masks.keys() & range(block.first, block.stop)):
-            hint = f"{found.share(index):.0%} silenced, shown hollow; a row for each example"
+            hint = f"{found.share(index):.0%} silenced, shown solid; a row for each example"
             is_cut = found.masks[index][0].size > UNITS
             title = f"Dropout after {block.name}" if block.weighted else "Dropout on the input"
             heading(title, hint + (f", with its first {UNITS} units" if is_cut else ""))

@@ -65,7 +65,7 @@ class Subject:
 
     @property
     def who(self) -> str:
-        return f"your run, at step {self.frame.step:,}" if self.job else "the shipped model"
+        return f"your run at step {self.frame.step:,}" if self.job else "the shipped model"
 
 
 def choose_subject() -> Subject:
@@ -127,7 +127,8 @@ def _time_slider(subject: Subject) -> None:
         options,
         format_func=lambda step: last if step == LATEST else f"{step:,}",
         help="Go back in time: every tab shows the network as it was after so many steps.",
-        **bound("inside_time", options[subject.now], drag),
+        # The browser holds the value by its label, and would fall to step 0 when that changes.
+        **bound(f"inside_time_{last}", options[subject.now], drag),
     )
 
 
