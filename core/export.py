@@ -119,6 +119,11 @@ def _as_text(text: str) -> str:
     return text if is_number else re.sub(r'(^|;)(?=[ "]*[=+\-@])', r"\1'", text)
 
 
+def csv_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Any small table. Its text stays text in a spreadsheet."""
+    return _table(header, ([_as_text(c) if isinstance(c, str) else c for c in row] for row in rows))
+
+
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     content = io.StringIO()
     writer = csv.writer(content, lineterminator="\n")

@@ -45,14 +45,14 @@ def learning_curve(run: Run | None, measure: Measure, previous: Run | None = Non
                 run, measure, name="Validation", line=dots, mode="lines+markers", marker={"size": 5}
             ),
         ]
-    changes = run.experiment.rate_changes if run else ()
+    changes, reached = (run.experiment.rate_changes, run.step) if run else ((), 0)
     return figure(
         [trace | {"uid": trace["name"].replace(" ", "-")} for trace in traces],
         xaxis=axis("Step", rangemode="tozero", hoverformat=",d"),
         yaxis=measure_axis(measure),
         showlegend=measure == "loss",
         hovermode="x unified",
-        shapes=[_rate_mark(step, rate, measure) for step, rate in changes],
+        shapes=[_rate_mark(step, rate, measure) for step, rate in changes if step <= reached],
     )
 
 

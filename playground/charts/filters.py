@@ -21,18 +21,24 @@ def first_weights(network: Network, most: int = MOST_TILES, columns: int | None 
     return sheet(weights, "signed", "Filters", columns=columns or _columns(weights), limit=limit)
 
 
-def filters_and_maps(network: Network, image: Array) -> str:
+def filters_and_maps(network: Network, image: Array, start: Network | None) -> str:
+    """`start` is the network before training. Taking it off shows what the noise would hide."""
     layers, shapes = network.layers, network.architecture.shapes
     first = next(i for i, layer in enumerate(layers) if isinstance(layer, Weighted))
-    units = len(network.parameters[first]["weight"])
-    legend = "red is positive, blue negative"
-    if not isinstance(layers[first], Conv):
-        note = f"{min(units, 48)} of {units} units; {legend}"
-        return titled("First layer's weights", first_weights(network, 48, 8), note)
+    is_conv, units = isinstance(layers[first], Conv), len(network.parameters[first]["weight"])
+    most, columns = (MOST_TILES, None) if is_conv else (32, 8)
+    note = (f"{most} of {units}; " if units > most else "") + "red is positive, blue negative"
+    title = "Filters" if is_conv else "First layer's weights"
+    if start is network:
+        title += " before training"
+    parts = [titled(title, first_weights(network, most, columns), note)]
+    if start and (change := network.values - start.values).any():
+        learned = first_weights(Network(network.architecture, change), most, columns)
+        parts.append(titled("Learned so far", learned, "the change since the start, enlarged"))
+    if not is_conv:
+        return "".join(parts)
 
     outputs = Trace(network, image[None]).outputs
-    shown = f"{MOST_TILES} of {units}; " if units > MOST_TILES else ""
-    parts = [titled("Filters", first_weights(network), shown + legend)]
     convs = [i for i, layer in enumerate(layers) if isinstance(layer, Conv)]
     for number, index in enumerate(convs[: 2 if units <= 8 else 1], 1):
         # Show the maps as the next layer gets them: after their batch norm and activation.
@@ -45,7 +51,7 @@ def filters_and_maps(network: Network, image: Array) -> str:
         for title, stage in stages:
             maps = outputs[stage][0, :MOST_TILES]
             scale: Scale = "signed" if maps.min() < 0 else "positive"
-            picture = sheet(maps, scale, title, columns=_columns(maps))
+            picture = sheet(maps, scale, title, columns=_columns(maps) if number == 1 else 16)
             parts.append(titled(title, picture, shape_text(shapes[stage])))
     return "".join(parts)
 

@@ -1,27 +1,68 @@
 """`digit-playground`, with no sub-command: start the app."""
 
+import ipaddress
+import socket
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from core.errors import InputError
 from playground.cli.base import app
 
 APP = Path(__file__).resolve().parents[1] / "app.py"
+EVERYWHERE = "0.0.0.0"
 
 
 @app.callback(invoke_without_command=True)
 def serve(
     context: typer.Context,
+    classroom: Annotated[
+        bool, typer.Option("--classroom", help="Open the app to the local network.")
+    ] = False,
+    host: Annotated[
+        str | None, typer.Option(help="With --classroom: listen on this one address only.")
+    ] = None,
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="[default: 8501]")] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=64, help="Training processes. [default: one a core]")
+    ] = None,
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
 ) -> None:
     """Watch a neural network learn. With no sub-command, this starts the app."""
     if context.invoked_subcommand:
         return
+    if host and not classroom:
+        raise InputError("--host goes with --classroom. Without it, only this machine can connect.")
     from streamlit.web.cli import main as streamlit
 
-    flags = [f"--server.port={port}"] if port else []
+    from playground import server
+
+    options: dict[str, object] = {"server.port": port} if port else {}
     if not browser:
-        flags.append("--server.headless=true")
+        options["server.headless"] = "true"
+    server.options.workers = workers
+    if classroom:
+        from playground.runs.allowance import CLASSROOM, MB
+        from playground.runs.classroom import Classroom, local_hosts
+
+        hosts = [_checked(host)] if host and host != EVERYWHERE else local_hosts()
+        server.options.classroom = Classroom(hosts)
+        options |= {
+            "server.address": host or EVERYWHERE,
+            "server.maxUploadSize": CLASSROOM.dataset_bytes // MB,
+            # Given an address to print, Streamlit doesn't ask the internet for one.
+            "browser.serverAddress": hosts[0],
+            "logger.hideWelcomeMessage": "true",
+        }
+    flags = [f"--{name}={value}" for name, value in options.items()]
     streamlit(["run", str(APP), *flags], prog_name="streamlit")
+
+
+def _checked(host: str) -> str:
+    try:
+        with socket.socket() as probe:
+            probe.bind((str(ipaddress.IPv4Address(host)), 0))
+    except (ValueError, OSError):
+        raise InputError(f"--host {host} is not an IPv4 address of this machine.") from None
+    return host

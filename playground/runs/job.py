@@ -56,6 +56,8 @@ class Job:
         """Whatever the page that started it wants to remember about it."""
         self.kept = False
         """Kept jobs never make way for newer ones."""
+        self.began_here = False
+        """Whether this server has done all of its training."""
         self.paused = False
         self.failure: str | None = None
         self.pace: float | None = None
@@ -95,7 +97,7 @@ class Job:
 
     def resume(self) -> None:
         with self._steering():
-            self.paused, self.failure = False, None
+            self.paused = False
 
     def step(self, count: int = 1) -> None:
         """Pause, but take `count` more steps first."""
@@ -104,6 +106,12 @@ class Job:
                 self.pause()
             goals = zip(self.runs, self._step_to, strict=True)
             self._step_to = [max(run.step, goal) + count for run, goal in goals]
+
+    def fail(self, reason: str) -> None:
+        """End the job where it is. Its runs can still be looked at."""
+        with self._steering():
+            self.pause()
+            self.failure = reason
 
     def set_pace(self, seconds: float | None) -> None:
         with self._steering():

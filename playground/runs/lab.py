@@ -143,6 +143,7 @@ class Lab:
                 together=together,
             )  # fmt: skip
             job.paused = paused or data is None
+            job.began_here = all(isinstance(entry, Experiment) for entry in entries)
             self._bytes[job] = needed
             visitor.jobs += (job,)
             job.set_pace(pace)

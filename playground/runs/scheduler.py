@@ -31,7 +31,7 @@ class Scheduler:
     ) -> None:
         self._shelf, self._changed, self._visitors = shelf, changed, visitors
         self._closed = False
-        self._working = 0
+        self.working = 0
         self._clock = 0.0
         """The time used by the visitor served last. Newcomers start from here, not from zero."""
         self._used: WeakKeyDictionary[Visitor | Job, float] = WeakKeyDictionary()
@@ -69,8 +69,8 @@ class Scheduler:
             seconds = ROUND_SECONDS * len(self.workers) / len(offers)
             seconds = min(max(seconds, SHORTEST_SLICE), LONGEST_SLICE)
             piece.job.claim(piece)
-            alone = not self._working and not self._offers()
-            self._working += 1
+            alone = not self.working and not self._offers()
+            self.working += 1
             self._clock = max(self._clock, self._used.get(visitor, 0))
             self._used[visitor] = self._clock + seconds  # in advance, for the other seats to see
             self._used[piece.job] = time.monotonic()
@@ -89,7 +89,7 @@ class Scheduler:
             self._replace(seat, piece.job)
 
         with self._changed:
-            self._working -= 1
+            self.working -= 1
             self._used[visitor] += time.monotonic() - started - seconds
             if result is not None:
                 self._losses.pop(piece.job, None)
@@ -120,4 +120,4 @@ class Scheduler:
             self._losses[job] = self._losses.get(job, 0) + 1
             if self._losses[job] >= TRIES + len(self.workers):
                 del self._losses[job]
-                job.failure = "Training failed: its worker kept stopping. Is memory short?"
+                job.fail("Training failed: its worker kept stopping. Is memory short?")

@@ -3,7 +3,9 @@
 import streamlit as st
 
 from core.experiment import Experiment
+from core.model import Model
 from core.network import Network
+from core.shipped import load_shipped
 from playground.charts.curves import learning_curve
 from playground.charts.diagram import stack_diagram
 from playground.charts.filters import filters_and_maps
@@ -13,10 +15,12 @@ from playground.links import settings_of
 from playground.runs.job import Job
 from playground.server import lab
 from playground.widgets.answer import show_answer
+from playground.widgets.augmentation import augmentation_preview
 from playground.widgets.chart import chart, invitation
 from playground.widgets.current import (
     current_job,
     current_settings,
+    follows,
     previous_job,
     show_job,
     train,
@@ -24,24 +28,28 @@ from playground.widgets.current import (
 )
 from playground.widgets.drawing import canvas, current_image
 from playground.widgets.live import live, pace_control, transport
+from playground.widgets.misreading import why_misread
 from playground.widgets.problems import action
 from playground.widgets.session import follow_link, visitor
 from playground.widgets.settings import Settings
+from playground.widgets.takeaway import takeaway
 
 
 def show() -> None:
     follow_link(lambda query: use_settings(settings_of(query)))
-    settings, job = current_settings(), current_job()
-    data = job.data if job and job.data else lab().data(visitor())
-    architecture = settings.architecture(len(lab().data(visitor()).class_names))
+    settings, job, chosen = current_settings(), current_job(), lab().data(visitor())
+    data = job.data if job and job.data else chosen
 
     with st.container(gap="xsmall"):
-        Settings(settings, _change_settings, "playground").row()
+        widgets = Settings(settings, _change_settings, "playground")
+        widgets.row(lambda: augmentation_preview(chosen, settings.augment))
+        architecture = settings.architecture(len(chosen.class_names))
         st.html(stack_diagram(architecture, settings.init))
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             transport(job, start=train, reset=lambda: show_job(None))
             pace_control(job)
-            if job and not job.over and not _follows(job, settings):
+            takeaway(job, settings)
+            if job and not job.over and not follows(job.run, settings):
                 about = "Start again with the new settings. This run stays as a faint line."
                 st.button("Restart", on_click=action(train), help=about)
             status = st.container(key="status")
@@ -49,7 +57,7 @@ def show() -> None:
         with st.container(horizontal=True, gap="medium", key="stage"):
             curves = st.container(key="curves", gap=None)
             maps = st.container(key="maps", gap=None)
-            with st.container(width=280, gap="xsmall"):
+            with st.container(width=280, gap="xsmall", key="reader"):
                 canvas(data)
                 answer = st.container(gap=None)
 
@@ -60,32 +68,33 @@ def show() -> None:
                 _show_trouble(job)
         with curves:
             _show_curves(job)
-        network = (
-            job.run.model.network
-            if job
-            else Network.create(architecture, settings.init, settings.seed)
-        )
-        maps.html(filters_and_maps(network, current_image(data)))
         with answer:
-            if job:
-                show_answer(job.run.model, f"your run, at step {job.run.step:,}")
+            show_answer(*_reader(job))
+        if job:
+            start = job.run.model_at(job.run.history[0]).network if job.run.history else None
+            maps.html(filters_and_maps(job.run.model.network, current_image(data), start))
+        else:
+            untrained = Network.create(architecture, settings.init, settings.seed)
+            maps.html(filters_and_maps(untrained, current_image(data), untrained))
 
     live(job, draw)
+    why_misread(*_reader(job), data if job else lab().mnist)
+
+
+def _reader(job: Job | None) -> tuple[Model, str]:
+    """Who answers: the visitor's run if there is one."""
+    if job:
+        return job.run.model, f"your run at step {job.run.step:,}"
+    return load_shipped().model, "the shipped model"
 
 
 def _change_settings(new: Experiment) -> None:
     """A new learning rate also steers the run that is going on."""
     old, job = current_settings(), current_job()
     use_settings(new.changed(rate_changes=()))
-    if job and not job.over and new.rate != old.rate:
-        if new.optimizer == old.optimizer == job.run.experiment.optimizer:
-            job.set_rate(new.rate)
-
-
-def _follows(job: Job, settings: Experiment) -> bool:
-    """Whether the run has these settings, apart from the rate, which it takes as it goes."""
-    rates = {"lr", "rate_changes"}
-    return job.run.experiment.model_dump(exclude=rates) == settings.model_dump(exclude=rates)
+    going = job and not job.over and new.optimizer == old.optimizer == job.run.experiment.optimizer
+    if job and going and new.rate != old.rate:
+        job.set_rate(new.rate)
 
 
 def _show_trouble(job: Job) -> None:

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from playground.server import classroom
 from playground.widgets.chart import STATIC
 from playground.widgets.pages import TITLES, page
 from playground.widgets.problems import reporting, show_pending_problem
@@ -14,7 +15,8 @@ def show_site() -> None:
     st.set_page_config("Digit Playground", _ICON, layout="wide")
     st.html(f"<style>{_STYLE}</style>")
     st.logo(_ICON)
-    current = st.navigation([page(name) for name in TITLES], position="top")
+    pages = [page(name) for name in TITLES if name != "classroom" or classroom()]
+    current = st.navigation(pages, position="top")
     problems = st.container(key="problems")
     with reporting():
         current.run()

@@ -18,8 +18,7 @@ def show_answer(model: Model, who: str) -> None:
     reading = read_glyphs(model, glyphs)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         with st.container(key="prediction", width="content"):
-            if glyphs:
-                st.html(answer_text(reading), width="content")
+            st.html(answer_text(reading), width="content")
         about = f"says {escape(who)}" if glyphs else f"Draw a digit for {escape(who)} to read."
         if ink.label is not None:
             about += f"<br>The label is {escape(ink.label)}."

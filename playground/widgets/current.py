@@ -1,10 +1,13 @@
 """What the Playground page has in hand. Other pages use this to send something there."""
 
 from core.experiment import Experiment
+from core.run import Run
 from playground.runs.job import Job
 from playground.server import lab
 from playground.widgets.live import pace
 from playground.widgets.session import note, remember, visitor
+
+_DEFAULTS = Experiment()
 
 
 def current_settings() -> Experiment:
@@ -15,6 +18,14 @@ def use_settings(experiment: Experiment) -> None:
     """Raises InputError for settings past this visitor's limits."""
     lab().check([experiment], lab().data(visitor()))
     remember("settings", experiment)
+
+
+def follows(run: Run, settings: Experiment) -> bool:
+    """Whether these are the run's settings, counting a rate that it has taken up on the way."""
+    own = run.experiment
+    rates = own.rate, *(rate for _, rate in own.rate_changes[-1:])
+    alike = settings.changed(lr=own.lr, rate_changes=own.rate_changes) == own
+    return alike and settings.rate in rates
 
 
 def current_job() -> Job | None:
@@ -40,6 +51,3 @@ def train(experiment: Experiment | None = None) -> Job:
     job = lab().start(visitor(), [experiment or current_settings()], pace=pace())
     show_job(job)
     return job
-
-
-_DEFAULTS = Experiment()

@@ -1,12 +1,14 @@
 """The pages of the site, and ways to get from one to another."""
 
 import importlib
+from urllib.parse import urlsplit
 
 import streamlit as st
 from streamlit.navigation.page import Page
 
 from core.experiment import Experiment
 from playground.links import link
+from playground.server import classroom
 
 TITLES = {
     "playground": "Playground",
@@ -14,6 +16,7 @@ TITLES = {
     "inside": "Inside",
     "lessons": "Lessons",
     "data": "Data",
+    "classroom": "Class",
 }
 
 
@@ -33,5 +36,8 @@ def go_to(name: str) -> None:
 
 def share_link(path: str, experiment: Experiment | None = None, /, **extra: str) -> None:
     """A link to copy. `path` is "" for the Playground, or else a page's name."""
-    address = link(st.context.url or "", path, experiment, **extra)
+    here, room = st.context.url or "", classroom()
+    if room and urlsplit(here).hostname in ("localhost", "127.0.0.1"):
+        here = room.addresses[0]  # the class can't follow a link to the teacher's "localhost"
+    address = link(here, path, experiment, **extra)
     st.code(address, language=None, wrap_lines=True)

@@ -11,6 +11,7 @@ from core.run import Run, Source
 from core.runfile import SUFFIX, run_to_bytes
 from playground.runs.job import Job
 from playground.server import lab
+from playground.widgets.current import follows
 from playground.widgets.pages import share_link
 from playground.widgets.problems import plain
 from playground.widgets.session import visitor
@@ -28,7 +29,7 @@ def takeaway(job: Job | None, settings: Experiment) -> None:
             with st.container(horizontal=True, wrap=False):
                 download_run(job, 0, job.name)
                 download_curves(lambda: {job.name: job.run})
-        if not job or (_has_moved_on(job.run, settings) and _asks_for_new_settings()):
+        if not job or (not follows(job.run, settings) and _asks_for_new_settings()):
             _show_recipes(settings, lab().data(visitor()))
         elif job.run.begun_from is None:
             _show_recipes(job.run.experiment, job.run.source)
@@ -66,14 +67,6 @@ def download_curves(named_runs: Callable[[], Mapping[str, Run]], key: str = "cur
         on_click="ignore",
         help="A row for each step. For a picture, use the camera button on a chart.",
     )
-
-
-def _has_moved_on(run: Run, settings: Experiment) -> bool:
-    """Whether the settings differ from the run's, other than by a rate that it has taken up."""
-    own = run.experiment
-    rates = own.rate, *(rate for _, rate in own.rate_changes[-1:])
-    alike = settings.changed(lr=own.lr, rate_changes=own.rate_changes) == own
-    return not alike or settings.rate not in rates
 
 
 def _asks_for_new_settings() -> bool:

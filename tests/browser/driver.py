@@ -25,6 +25,7 @@ STREAMLIT_RUN = [
     str(ROOT / "playground/app.py"),
     "--server.headless=true",
 ]
+COMMAND = ["-c", f"import sys; sys.path.insert(0, {str(ROOT)!r}); import playground.__main__"]
 
 expect.set_options(timeout=40_000)
 
