@@ -60,5 +60,5 @@ def _sample(images: Array, x: Array, y: Array) -> Array:
     a, b, c, d = (padded.ravel()[step:].take(corner) for step in (0, 1, side, side + 1))
     a += (b - a) * x
     c += (d - c) * x
-    a += (c - a) * y
-    return a
+    blended: Array = a + (c - a) * y
+    return blended

@@ -4,7 +4,7 @@ import io
 import warnings
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from core.errors import InputError
 
@@ -28,7 +28,7 @@ def decode(content: bytes) -> Image.Image:
             picture = _in_colour(picture)
     except Image.DecompressionBombError:
         raise InputError(too_large) from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise InputError("The file is not a picture that can be read. Use PNG or JPEG.") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
         raise InputError("The picture is damaged or cut short. Save it again.") from None

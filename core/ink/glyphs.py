@@ -9,7 +9,7 @@ from PIL import Image
 from core.arrays import SIDE, Array
 from core.ink.drawing import BOX, PEN, draw, draw_centred
 from core.ink.grouping import group
-from core.ink.strokes import Strokes, as_paths, is_tap, trace_path
+from core.ink.strokes import Strokes, as_paths, is_tap, trace_paths
 from core.ink.trace import Trace, join
 
 CANVAS = 280
@@ -35,7 +35,7 @@ def glyphs_of_strokes(
     Without `centre` there is one glyph: the whole canvas of `size` × `size`, scaled down.
     """
     paths = as_paths(strokes)
-    traces = [trace_path(path) for path in paths]
+    traces = trace_paths(paths)
     if not traces:
         return []
     if all(map(is_tap, paths)) or max(trace.size for trace in traces) < (pen or 0):
@@ -50,14 +50,20 @@ def glyphs_of_strokes(
 
 def glyphs_of_picture(content: bytes, *, centre: bool = True) -> list[Glyph]:
     """The same for a picture file. Without `centre`, the whole picture's ink is scaled down."""
+    centred, whole = both_of_picture(content)
+    return centred if centre else whole
+
+
+def both_of_picture(content: bytes) -> tuple[list[Glyph], list[Glyph]]:
+    """The glyphs with centring and without, for the price of finding the ink once."""
     from core.ink.picture import trace_picture  # brings in SciPy, which strokes don't need
 
     traces, ink = trace_picture(content)
+    if not traces:
+        return [], []
     glyphs = [_glyph(digit) for digit in group(traces)]
-    if centre or not glyphs:
-        return glyphs
     small = Image.fromarray(ink.astype(np.float32)).resize((SIDE, SIDE), Image.Resampling.BOX)
-    return _whole(np.asarray(small), glyphs)
+    return glyphs, _whole(np.asarray(small), glyphs)
 
 
 def image_of_picture(content: bytes) -> Array:

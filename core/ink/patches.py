@@ -61,14 +61,10 @@ class Patch:
 
     @cached_property
     def is_frame(self) -> bool:
-        """Whether it is a box with something inside, as on a form."""
-        height, width = self.mask.shape
-        rows, columns = height // 8 + 1, width // 8 + 1
-        inside = self.view.darkness[self.box][rows:-rows, columns:-columns]
-        return bool(
-            not self.mask[rows:-rows, columns:-columns].any()
-            and (inside > 0.5 * self.contrast).sum() > 0.1 * self.mask.sum()
-        )
+        """Whether it is a thin box, as on a form. Even a 0 cuts its corners more than that."""
+        rows, columns = (side // 10 + 1 for side in self.mask.shape)
+        is_thin = self.trace.width < 0.05 * min(self.mask.shape)
+        return is_thin and not self.mask[rows:-rows, columns:-columns].any()
 
     @cached_property
     def likeness(self) -> float:

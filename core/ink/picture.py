@@ -25,9 +25,8 @@ def trace_picture(content: bytes) -> tuple[list[Trace], Array]:
     ink = np.zeros(main.view.shade.shape, bool)
     for patch in writing:
         ink[patch.box] |= patch.mask
-    return [
-        _subdivided(patch.trace, int(100 / max(main.trace.size, 20)) + 1) for patch in writing
-    ], ink
+    times = int(100 / max(main.trace.size, 20)) + 1
+    return [_subdivided(patch.trace, times) for patch in writing], ink
 
 
 def _look_again(main: Patch) -> list[Patch]:
@@ -61,18 +60,22 @@ def _line_of(main: Patch, patches: list[Patch]) -> list[Patch]:
 
 
 def _same_pen(main: Patch, other: Patch) -> bool:
-    # What runs out of the picture is the table or a margin, unless it is level with the writing.
-    offset = max(abs(other.trace.top - main.trace.top), abs(other.trace.bottom - main.trace.bottom))
-    if other.contact and not main.contact and offset > 0.25 * main.trace.height:
-        return False
-    if other.contact and other.trace.is_straight and other.trace.size > 0.5 * main.trace.size:
-        return False
     return (
         other.crispness > 0.4 * main.crispness
         and 0.4 < other.trace.width / main.trace.width < 2.5
-        and other.trace.size < 2.5 * main.trace.size
-        and not other.is_frame
+        and other.trace.size < (1.3 if other.is_frame else 2.5) * main.trace.size
+        and not (other.contact and _is_margin(other.trace, main))
     )
+
+
+def _is_margin(trace: Trace, main: Patch) -> bool:
+    """Whether ink at the picture's edge is a margin or the table, and not cropped writing."""
+    writing = main.trace
+    if trace.is_straight and trace.size > 0.5 * writing.size:
+        is_close = writing.distance(trace) < 0.15 * writing.height  # as the loose stem of a 4 is
+        return not (main.contact and is_close and trace.size < 1.7 * writing.size)
+    offset = max(abs(trace.top - writing.top), abs(trace.bottom - writing.bottom))
+    return not main.contact and offset > 0.25 * writing.height
 
 
 def _is_near(a: Trace, b: Trace, height: float) -> bool:

@@ -33,13 +33,22 @@ def as_paths(strokes: Strokes) -> list[Array]:
     return paths
 
 
-def trace_path(corners: Array) -> Trace:
-    """Evenly spaced points along the straight lines between corners (count, 2)."""
+def trace_paths(paths: Sequence[Array]) -> list[Trace]:
+    """All with one spacing of points, so that a short stroke weighs less than a long one."""
+    largest = max((Trace(path).size for path in paths), default=0)
+    return [trace_path(path, largest) for path in paths]
+
+
+def trace_path(corners: Array, size: float | None = None) -> Trace:
+    """Evenly spaced points along the lines between corners (count, 2).
+
+    They are close enough for a digit of `size`, or else for one as large as the path.
+    """
     path = corners @ (1, 1j)
     travelled = np.concatenate([[0], np.abs(np.diff(path)).cumsum()])
     if travelled[-1] < 1e-100:
         return Trace(corners[:1])
-    count = min(int(travelled[-1] / Trace(corners).size * _STEPS), _MAX_POINTS)
+    count = min(int(travelled[-1] / (size or Trace(corners).size) * _STEPS) or 1, _MAX_POINTS)
     even = np.interp(np.arange(count + 1) * (travelled[-1] / count), travelled, path)
     return Trace(even.view(np.float64).reshape(-1, 2))
 
