@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Array
+from core.arrays import Array, Indices
 from core.race.measures import Measure
 from core.run import Run
 
@@ -58,13 +58,17 @@ class Entrant:
             at, values = measure.curve(run)
             if len(reached := at[values <= target if measure.is_loss else values >= target]):
                 steps.append(int(reached[0]))
-                seconds.append(float(clock(run)[reached[0]]))
+                seconds.append(float(clock(run, reached[:1])[0]))
         never = [math.inf] * (len(self.runs) - len(steps))
         if len(never) > len(steps):
             return None
         return Arrival(int(median_low([*steps, *never])), median_low(seconds + never), len(steps))
 
 
-def clock(run: Run) -> Array:
-    """The run's own compute time after 0, 1, 2, … steps. Waiting for a core doesn't count."""
-    return np.concatenate([[0], np.cumsum(run.curve["seconds"], dtype=np.float64)])
+def clock(run: Run, steps: Indices) -> Array:
+    """The run's own compute time after so many steps.
+
+    Every step does the same work, so each counts as the median one. That leaves out the moments
+    in which the system gave the core to another program, which would otherwise decide close races.
+    """
+    return steps * (float(np.median(run.curve["seconds"])) if run.step else 0.0)

@@ -47,6 +47,8 @@ class LossSlice:
 
 
 def check_shared_space(runs: Sequence[Run]) -> None:
+    if not runs:
+        raise InputError("Every entrant diverged, so there are no paths to draw.")
     if len({(_without_dropout(run), run.experiment.loss) for run in runs}) > 1:
         raise InputError("Entrants with different layers or losses have no landscape in common.")
 

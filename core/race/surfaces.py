@@ -78,7 +78,7 @@ def escaped(path: Array) -> bool:
 BOWL = Surface(
     "Stretched bowl",
     "x²/20 + y²",
-    "SGD zigzags across the steep direction and creeps along the flat one",
+    "see who zigzags across the steep direction",
     lambda x, y: x**2 / 20 + y**2,
     lambda x, y: (x / 10, 2 * y),
     x_range=(-10, 10),
@@ -92,7 +92,7 @@ BOWL = Surface(
 SADDLE = Surface(
     "Saddle",
     "x²/4 + (y² − 4)²/16",
-    "the slope all but vanishes in the middle; see who gets off it first",
+    "the middle is all but flat; see who gets off it first",
     lambda x, y: x**2 / 4 + (y**2 - 4) ** 2 / 16,
     lambda x, y: (x / 2, y * (y**2 - 4) / 4),
     x_range=(-4, 4),
@@ -106,7 +106,7 @@ SADDLE = Surface(
 VALLEY = Surface(
     "Curved valley",
     "(1 − x)² + 10(y − x²)²",
-    "finding the valley is easy; following it round the bend takes momentum",
+    "the valley is easy to find; see who follows it round the bend",
     lambda x, y: (1 - x) ** 2 + 10 * (y - x**2) ** 2,
     lambda x, y: (2 * (x - 1) - 40 * x * (y - x**2), 20 * (y - x**2)),
     x_range=(-2, 2),
@@ -120,14 +120,14 @@ VALLEY = Surface(
 HOLLOWS = Surface(
     "Several minima",
     "(x² + y²)/10 + 2 − cos 2x − cos 2y",
-    "without momentum a path ends in the nearest hollow; the deepest is in the middle",
+    "see who has the speed to leave the nearest hollow",
     lambda x, y: (x**2 + y**2) / 10 + 2 - np.cos(2 * x) - np.cos(2 * y),
     lambda x, y: (x / 5 + 2 * np.sin(2 * x), y / 5 + 2 * np.sin(2 * y)),
     x_range=(-5, 5),
     y_range=(-5, 5),
-    start=(-4.5, 4.2),
+    start=(-4.6, 4.4),
     steps=80,
-    rates={"sgd": 0.05, "momentum": 0.15, "adagrad": 0.5, "rmsprop": 0.05, "adam": 0.9},
+    rates={"sgd": 0.05, "momentum": 0.12, "adagrad": 0.5, "rmsprop": 0.05, "adam": 1.2},
     minima=((0, 0),),
 )
 

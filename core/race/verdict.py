@@ -64,12 +64,14 @@ def verdict(entrants: Sequence[Entrant], measure: Measure) -> Verdict:
     leads = {rival: lead(leader, rival, measure) for rival in rivals}
     least = LEAST_LOSS_LEAD if measure.is_loss else LEAST_ACCURACY_LEAD
     if close := [rival for rival, gap in leads.items() if gap.low <= 0 or gap.mean < least]:
+        reason = f"{leader.name} has the best mean {what}, but {seeds} seeds don't set it apart "
+        reason += f"from {_listed(close)}."
         # Among many pairs some differ by chance, so this lesser claim shares the 5% among them.
         strict = 1 - (1 - CONFIDENCE) / math.comb(len(ranked), 2)
-        beaten = [r for r in rivals if r not in close and lead(leader, r, measure, strict).low > 0]
-        reason = f"{leader.name} has the best mean {what}, but {seeds} seeds don't set it apart "
-        reason += f"from {_listed(close)}." + (f" It does beat {_listed(beaten)}." * bool(beaten))
-        return Verdict(None, TOO_CLOSE, reason + fallen)
+        rest = [rival for rival in rivals if rival not in close]
+        if rest and all(lead(leader, rival, measure, strict).low > 0 for rival in rest):
+            reason += f" It does beat {_listed(rest)}."
+        return Verdict(None, TOO_CLOSE, f"{reason}{fallen} More seeds may decide it.")
 
     if rivals:
         mean, low, high = (_amount(size, measure) for size in leads[rivals[0]])

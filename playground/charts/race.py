@@ -1,7 +1,7 @@
 """The entrants' curves in one chart: a line for the mean, and a band for the seeds."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -76,39 +76,36 @@ def entrant_curves(
     ]
     low, high = _extent([(e, lines) for e, _, lines in drawn], measure, log)
 
+    scale: Callable[[float], float] = math.log10 if log else float
+    if measure.is_loss:  # room at the top for the labels of those that are out
+        headroom = 0.07 * sum(entrant.is_out for entrant in entrants)
+        high *= (high / low) ** headroom if log else 1 + headroom
+
     behind: list[Trace] = []
     front: list[Trace] = []
     ends = []
-    for number, (entrant, style, (x, seeds, raw)) in enumerate(drawn):
-        name, colour, mean = label(entrant.name), style["color"], seeds.mean(axis=0)
-        quiet = {"mode": "lines", "hoverinfo": "skip"}
-        if raw is not None:
-            faint = {"color": faded(colour, 0.25), "width": 1}
-            behind.append({"x": x, "y": raw, "line": faint, "uid": f"raw{number}", **quiet})
-        if len(seeds) > 1:
-            outline = np.concatenate([seeds.min(axis=0), seeds.max(axis=0)[::-1]])
-            band = {"fill": "toself", "fillcolor": faded(colour, 0.22), "line": {"width": 0}}
-            band |= {"x": np.concatenate([x, x[::-1]]), "y": outline, "uid": f"band{number}"}
-            behind.append(band | quiet)
+    for number, (entrant, style, lines) in enumerate(drawn):
+        colour, x, mean = style["color"], lines.x, lines.seeds.mean(axis=0)
+        behind += _raw_and_band(lines, colour, number)
         line = {"line": style | {"width": 2.5}, "mode": "lines" if len(x) > 1 else "markers"}
-        front.append({"x": x, "y": mean, "name": name, "uid": f"mean{number}", **line})
-        if crashes := _crashes(entrant, measure, along, high):
-            cross = {"symbol": "x", "size": 12, "color": colour}
-            hover = {"hovertemplate": f"{name} diverged<extra></extra>", "cliponaxis": False}
-            behind.append(crashes | {"mode": "markers", "marker": cross} | hover)
-        place = (float(x[-1]), min(float(mean[-1]), high)) if len(x) else (0.0, high)
-        ends.append(End(entrant.name + " (diverged)" * entrant.is_out, colour, *place))
+        front.append(
+            {"x": x, "y": mean, "name": label(entrant.name), "uid": f"mean{number}", **line}
+        )
+        if entrant.diverged:
+            behind.append(_crashes(entrant, colour, along, high))
+        if entrant.is_out:
+            ends.append(End(f"{entrant.name} (diverged)", colour, max(behind[-1]["x"]), high))
+        elif len(x):
+            ends.append(End(entrant.name, colour, float(x[-1]), float(mean[-1])))
 
     if along == "seconds":
-        finish = max(end.x for end in ends) or 1
+        finish = max((end.x for end in ends), default=0) or 1
     else:
         finish = max(_position(run, np.array([run.total_steps]), along)[0] for run in runs)
-    scale: Callable[[float], float] = math.log10 if log else float
     return figure(
         behind + front,
         xaxis=axis(_X_TITLES[along], hoverformat=",.4~g", **_spanning(0, finish)),
-        yaxis=result_axis(measure, high / low if log else None)
-        | _spanning(scale(low), scale(high)),
+        yaxis=result_axis(measure, high / low if log else None) | _spanning(low, high, log),
         annotations=end_labels(ends, low, high, height, scale),
         shapes=[] if target is None else [_target_line(target)],
         margin={"r": label_margin([entrant.name for entrant in entrants])},
@@ -125,8 +122,10 @@ def result_axis(measure: Measure, ratio: float | None) -> dict[str, Any]:
     return measure_axis("loss", log=bool(ratio)) | axis(measure.title, **ticks)
 
 
-def _spanning(low: float, high: float) -> dict[str, Any]:
+def _spanning(low: float, high: float, log: bool = False) -> dict[str, Any]:
     """Bounds on the automatic range, since a fixed range that moves would undo a zoom."""
+    if log:  # plotly.js misreads minallowed and maxallowed together on a log axis
+        return {"autorangeoptions": {"minallowed": math.log10(low), "clipmax": high}}
     return {"autorangeoptions": {"minallowed": float(low), "maxallowed": float(high)}}
 
 
@@ -144,7 +143,7 @@ def _lines(entrant: Entrant, measure: Measure, along: Along, smoothing: float) -
 
 def _position(run: Run, steps: Indices, along: Along) -> Array:
     if along == "seconds":
-        return clock(run)[steps]
+        return clock(run, steps)
     return steps * (run.experiment.batch_size / run.source.train_count if along == "epochs" else 1)
 
 
@@ -163,11 +162,31 @@ def _extent(
     return (max(low, 1e-9) / 1.25, max(high, 1e-9) * 1.2) if log else (0, max(high, 1e-9) * 1.1)
 
 
-def _crashes(entrant: Entrant, measure: Measure, along: Along, top: float) -> Trace | None:
-    """Where its seeds diverged, along the top of the chart."""
+def _raw_and_band(lines: _Lines, colour: str, number: int) -> Iterator[Trace]:
+    x, seeds, raw = lines
+    quiet = {"mode": "lines", "hoverinfo": "skip"}
+    if raw is not None:
+        faint = {"color": faded(colour, 0.25), "width": 1}
+        yield {"x": x, "y": raw, "line": faint, "uid": f"raw{number}", **quiet}
+    if len(seeds) > 1:
+        outline = np.concatenate([seeds.min(axis=0), seeds.max(axis=0)[::-1]])
+        band = {"fill": "toself", "fillcolor": faded(colour, 0.22), "line": {"width": 0}}
+        yield (
+            {"x": np.concatenate([x, x[::-1]]), "y": outline, "uid": f"band{number}"} | band | quiet
+        )
+
+
+def _crashes(entrant: Entrant, colour: str, along: Along, top: float) -> Trace:
+    """A cross where each of its seeds diverged, along the top of the chart."""
     broken = [run for run in entrant.runs if run.status == "diverged"]
-    x = [float(_position(run, np.array([run.step]), along)[0]) for run in broken]
-    return {"x": x, "y": [top * 0.999] * len(x)} if broken else None
+    return {
+        "x": [float(_position(run, np.array([run.step]), along)[0]) for run in broken],
+        "y": [0.999 * top] * len(broken),
+        "mode": "markers",
+        "marker": {"symbol": "x", "size": 12, "color": colour},
+        "cliponaxis": False,
+        "hovertemplate": f"{label(entrant.name)} diverged<extra></extra>",
+    }
 
 
 def _target_line(target: float) -> dict[str, Any]:

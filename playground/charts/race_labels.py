@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from playground.charts.style import label
 
 LINE_PIXELS = 18
@@ -48,11 +50,10 @@ def label_margin(names: Sequence[str]) -> int:
 def apart(wanted: Sequence[float], room: float) -> list[float]:
     """Heights in the same order, a line apart, and between 0 and `room` if they fit."""
     order = sorted(range(len(wanted)), key=lambda index: wanted[index])
-    given, floor, ceiling = list(wanted), LINE_PIXELS / 2, room - LINE_PIXELS / 2
-    for index in order:
-        given[index] = max(given[index], floor)
-        floor = given[index] + LINE_PIXELS
-    for index in reversed(order):
-        given[index] = min(given[index], ceiling)
-        ceiling = given[index] - LINE_PIXELS
-    return given
+    # Take away the room that the labels below need, and the rest only has to be in order.
+    below = LINE_PIXELS * np.arange(len(order))
+    rest = np.array([wanted[index] for index in order]) - below
+    pushed_up, pushed_down = np.maximum.accumulate(rest), np.minimum.accumulate(rest[::-1])[::-1]
+    highest = room - LINE_PIXELS * (len(order) - 0.5)
+    given = below + np.clip((pushed_up + pushed_down) / 2, LINE_PIXELS / 2, highest)
+    return [float(given[order.index(index)]) for index in range(len(order))]

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
+import numpy as np
+
 from core.ink.glyphs import Glyph
 from core.ink.reading import read_glyphs
 from core.network import Network
@@ -13,7 +15,7 @@ from core.race.verdict import Verdict
 from core.run import Run
 from playground.charts.answer import answer_text, probability_bars
 from playground.charts.filters import first_weights
-from playground.charts.tiles import titled
+from playground.charts.tiles import sheet, titled
 from playground.runs.job import Job
 
 Styles = Sequence[dict[str, Any]]
@@ -55,6 +57,12 @@ def table(rows: Sequence[Sequence[Cell]], styles: Styles, winner: int | None = N
     return f'<div class="standings"><table>{"".join(lines)}</table></div>'
 
 
+def what_they_see(glyphs: Sequence[Glyph], label: str | None) -> str:
+    images = np.stack([glyph.image for glyph in glyphs])
+    picture = sheet(images, "ink", "What the entrants see", tile_pixels=56, limit=1)
+    return titled("", picture, "What they see" + (f"; its label is {label}" if label else ""))
+
+
 def answer_cards(entrants: Sequence[Entrant], styles: Styles, glyphs: Sequence[Glyph]) -> str:
     """Each entrant's first seed: what it makes of the drawing, above its first-layer filters."""
     cards = []
@@ -64,7 +72,7 @@ def answer_cards(entrants: Sequence[Entrant], styles: Styles, glyphs: Sequence[G
             reading = read_glyphs(run.model, glyphs)
             bars = probability_bars(reading.marks[0].probabilities, run.model.class_names)
             answer = answer_text(reading) + bars * (len(glyphs) == 1)
-        note = "<small>before it diverged</small>" * (run.status == "diverged")
+        note = "<small>before diverging</small>" * (run.status == "diverged")
         cards.append(
             f'<div style="--own:{style["color"]}"><b>{escape(entrant.name)}{note}</b>{answer}'
             f"{_filters(run)}</div>"

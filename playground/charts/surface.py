@@ -103,22 +103,27 @@ def relief(surface: Surface, paths: Sequence[Path]) -> Figure:
         "surfacecolor": _lifted(heights),
         "colorscale": _SOLID_GROUND,
         "showscale": False,
-        "opacity": 0.7,
+        "lighting": {"ambient": 0.75, "diffuse": 0.45, "specular": 0},
         "hoverinfo": "skip",
-        "contours": {side: {"highlight": False} for side in "xyz"},
+        "contours": {
+            "x": {"highlight": False},
+            "y": {"highlight": False},
+            "z": {"highlight": False, "show": True, "color": GREY},
+        },
     }
     traces = [ground]
     for path in paths:
         px, py, pz = path.points.T
-        place = {"x": px, "y": py, "z": pz + 0.01 * top}  # just clear of the ground
-        moving = _moving(path, place, width=5, dot=2, head=6)
+        place = {"x": px, "y": py, "z": pz + 0.025 * top}  # just clear of the ground
+        solid = path._replace(style={"color": path.style["color"]})  # dashes fall apart in 3-D
+        moving = _moving(solid, place, width=5, dot=2, head=6)
         traces += [trace | {"type": "scatter3d", "showlegend": False} for trace in moving]
     scene = {
         "xaxis": axis("Weight x", range=surface.x_range, nticks=5),
         "yaxis": axis("Weight y", range=surface.y_range, nticks=5),
         "zaxis": axis("Loss", range=[0, top], nticks=4),
         "aspectratio": {"x": 1.5, "y": 1.2, "z": 0.55},
-        "camera": {"eye": {"x": 1.45, "y": -0.8, "z": 1.1}, "center": {"z": -0.25}},
+        "camera": {"eye": {"x": 0.6, "y": -1.55, "z": 1.7}, "center": {"z": -0.3}},
         "dragmode": "turntable",
     }
     return figure(traces, scene=scene, margin=dict.fromkeys("lrtb", 0), font={"size": 12})

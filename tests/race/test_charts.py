@@ -31,7 +31,9 @@ def test_a_band_spans_the_seeds_and_the_line_is_their_mean(digits):
 
     assert ends("steps") == [40, 10]
     assert ends("epochs") == [1, 1]
-    assert ends("seconds")[0] == pytest.approx(np.mean([run.train_seconds for run in runs[::2]]))
+    assert ends("seconds")[0] == pytest.approx(
+        np.mean([40 * np.median(run.curve["seconds"]) for run in runs[::2]])
+    )
 
 
 @pytest.mark.parametrize("measure", MEASURES.values(), ids=MEASURES)
@@ -50,4 +52,4 @@ def test_labels_keep_their_order_and_a_line_apart():
     given = apart([100, 0, 101, 0, 200], room=200)
     assert np.argsort(given).tolist() == [1, 3, 0, 2, 4]
     assert np.diff(sorted(given)).min() >= LINE_PIXELS
-    assert given[0] == 100
+    assert (given[0] + given[2]) / 2 == 100.5

@@ -64,6 +64,7 @@ def lineup() -> Race | None:
             max_selections=MAX_ENTRANTS,
             accept_new_options=True,
             select_all=False,
+            wrap=True,
             placeholder="Pick two or more",
             help="Pick two to eight, or type a value of your own.",
             **bound(f"race_values_{race.setting}", list(values), _enter),

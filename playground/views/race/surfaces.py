@@ -15,7 +15,7 @@ from playground.widgets.chart import chart, invitation
 from playground.widgets.player import player
 from playground.widgets.session import bound, note, remember, remembered
 
-HEIGHT = 345
+HEIGHT = 355
 MAX_STEPS = 1000
 
 
@@ -53,6 +53,7 @@ def show_surfaces() -> None:
                 "Optimizers",
                 list(kinds),
                 format_func=lambda name: kinds[name].title,
+                wrap=True,
                 help="The same code that trains the networks.",
                 **remembered("surface_optimizers", list(DEFAULT_RACE.values)),
             )
@@ -91,6 +92,7 @@ def show_surfaces() -> None:
                     )
                     st.html(ending(paths[-1]))
 
+        player(["contours", "relief"], steps)
         with st.container(horizontal=True, gap="small", key="landscapes"):
             with st.container(gap=None):
                 st.html(titled("Click to choose the start", "", surface.look_for))
@@ -104,4 +106,3 @@ def show_surfaces() -> None:
             with st.container(gap=None):
                 st.html(titled(f"Loss = {surface.formula}", "", "drag to turn it"))
                 chart(relief(surface, paths), "relief", height=HEIGHT, revision=name)
-        player(["contours", "relief"], steps)

@@ -11,7 +11,14 @@ from core.race.standings import standings
 from core.race.text import as_text
 from core.race.verdict import verdict
 from playground.charts.race import entrant_styles, race_curves
-from playground.charts.race_table import answer_cards, banner, race_status, table, verdict_banner
+from playground.charts.race_table import (
+    answer_cards,
+    banner,
+    race_status,
+    table,
+    verdict_banner,
+    what_they_see,
+)
 from playground.charts.style import figure
 from playground.charts.tiles import titled
 from playground.runs.job import Job
@@ -52,10 +59,12 @@ def show_track(job: Job | None) -> None:
                 measure, target, view = _view_controls(job.plan)
             results = st.container(key="track_table", gap="xsmall")
 
-    about = "draw one for all to read; in their first-layer filters red is positive, blue negative"
+    about = "draw one for all to read; in the filters red is positive, each row on its own scale"
     st.html(titled("One digit, every entrant", "", about))
     with st.container(horizontal=True, gap="medium", key="readers"):
-        canvas(job.data or lab().data(visitor()))
+        with st.container(width=280, gap="xsmall"):
+            if (ink := canvas(job.data or lab().data(visitor()))).glyphs:
+                st.html(what_they_see(ink.glyphs, ink.label))
         cards = st.container(key="reader_cards")
 
     def draw() -> None:
