@@ -12,12 +12,15 @@ from playground.widgets.session import bound, note, remember
 PACES = {"Slow": 60.0, "Watch": 12.0, "Fast": None}
 """The seconds that a run lasts at the least."""
 
+FRAMES_A_SECOND = 36
+"""For all pages together. In a crowd each polls less often, so that clicks are still answered."""
+
 
 def live(job: Job | None, draw: Callable[[], None]) -> None:
     """Call `draw` now, and again and again while the job is busy. Use it once on a page."""
     busy = job is not None and job.busy
-    crowded = sum(visitor.connections for visitor in lab().visitors) > 10
-    interval = 0.15 if job and job.paused else 0.8 if crowded else 0.4
+    pages = sum(visitor.connections for visitor in lab().visitors)
+    interval = max(0.15 if job and job.paused else 0.4, pages / FRAMES_A_SECOND)
     is_first = True
 
     @st.fragment(run_every=interval if busy else None)
