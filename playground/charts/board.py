@@ -31,11 +31,12 @@ def board_chart(posts: Sequence[Post], cost: Cost) -> Figure:
             "hovertemplate": "%{text}: %{y:.2%} with %{x:,} " + cost + "<extra></extra>",
         }
 
+    lowest = min(post.accuracy for post in posts)
     rest = [post for post in posts if post not in front]
     return figure(
         [dots(rest, "markers", BLUE, 10), dots(front, "lines+markers+text", ORANGE, 14)],
-        xaxis=axis(cost.capitalize(), type="log", minorloglabels="complete"),
-        yaxis=axis("Validation accuracy", tickformat=".3~%"),
+        xaxis=axis(cost.capitalize(), type="log", dtick="D2", minorloglabels="complete"),
+        yaxis=axis("Validation accuracy", tickformat=".3~%", range=[max(lowest - 0.02, 0), 1]),
         margin={"t": 28, "r": 40},
         showlegend=False,
     )

@@ -26,8 +26,8 @@ def filters_and_maps(network: Network, image: Array, start: Network | None) -> s
     layers, shapes = network.layers, network.architecture.shapes
     first = next(i for i, layer in enumerate(layers) if isinstance(layer, Weighted))
     is_conv, units = isinstance(layers[first], Conv), len(network.parameters[first]["weight"])
-    most, columns = (MOST_TILES, None) if is_conv else (32, 8)
-    note = (f"{most} of {units}; " if units > most else "") + "red is positive, blue negative"
+    most, columns = MOST_TILES, 16 if is_conv and units > 16 else 8
+    note = (f"{most} of {units}; " if units > most else "") + "red is +, blue is −"
     title = "Filters" if is_conv else "First layer's weights"
     if start is network:
         title += " before training"
@@ -51,6 +51,8 @@ def filters_and_maps(network: Network, image: Array, start: Network | None) -> s
         for title, stage in stages:
             maps = outputs[stage][0, :MOST_TILES]
             scale: Scale = "signed" if maps.min() < 0 else "positive"
+            # Each map gets its own scale, or the strongest would leave the rest dark.
+            maps = maps / (np.abs(maps).max(axis=(1, 2), keepdims=True) + 1e-30)
             picture = sheet(maps, scale, title, columns=_columns(maps) if number == 1 else 16)
             parts.append(titled(title, picture, shape_text(shapes[stage])))
     return "".join(parts)

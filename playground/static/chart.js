@@ -12,7 +12,8 @@ function themeOf(element) {
     style.getPropertyValue(`--st-${name}`).trim(),
   );
   const grid = "rgba(139, 146, 156, 0.22)";
-  const axis = { gridcolor: grid, zerolinecolor: grid, automargin: true, title: { standoff: 6 } };
+  const title = { standoff: 6, font: { size: 14 } };
+  const axis = { gridcolor: grid, zerolinecolor: grid, automargin: true, title };
   const wall = { gridcolor: grid, zerolinecolor: grid, showbackground: false };
   return {
     font: { color: text, family: font, size: 14 },
@@ -24,7 +25,7 @@ function themeOf(element) {
     scene: { xaxis: wall, yaxis: wall, zaxis: wall },
     legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
     hoverlabel: { bgcolor: paper, font: { color: text } },
-    modebar: { bgcolor: paper, color: "#8b929c", activecolor: text },
+    modebar: { bgcolor: "rgba(0, 0, 0, 0)", color: "#8b929c", activecolor: text },
     // On a touch screen, dragging has to scroll the page.
     dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
   };

@@ -29,7 +29,7 @@ def why_misread(model: Model, who: str, data: Dataset) -> None:
         both = [mark, *read_glyphs(model, ink.uncentred).marks[:1]]
         said = [f"{how}: {m.label}" for how, m in zip(["Centred", "As drawn"], both, strict=False)]
         pictures = labelled_digits([m.image for m in both], said, pixels=120)
-        st.html(titled("Centring", pictures, f"what {who} reads, with it and without"))
+        st.html(titled("Centring", pictures, f"as read by {who}"))
         st.toggle(
             "Centre the ink",
             help="MNIST's digits all fit a 20-pixel box around their centre of mass.",
