@@ -6,6 +6,7 @@ Commands import what is slow to load inside their functions, so that `--help` is
 import functools
 import inspect
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -75,6 +76,12 @@ def load_data(path: Path | None) -> Dataset:
     from core.data.sources import read_dataset
 
     return read_dataset(path).resized()
+
+
+def check_writable(path: Path | None) -> None:
+    """Refuse before the training, rather than after it."""
+    if path and (path.is_dir() or not os.access(path.parent, os.W_OK)):
+        raise InputError(f"Can't save {path}: it must be a file in a folder that you can write to.")
 
 
 def print_json(record: dict[str, Any]) -> None:

@@ -13,7 +13,16 @@ from core.runfile import load_run, save_run
 from core.threads import MAX_THREADS
 from core.training import begin
 from core.training import train as snapshots
-from playground.cli.base import Data, Json, app, load_data, print_json, progress_bar, with_settings
+from playground.cli.base import (
+    Data,
+    Json,
+    app,
+    check_writable,
+    load_data,
+    print_json,
+    progress_bar,
+    with_settings,
+)
 
 Threads = Annotated[
     int | None, typer.Option(min=1, max=MAX_THREADS, help="How many cores to use, at most.")
@@ -33,8 +42,7 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train one network, and score it on the test set."""
-    if save and (save.is_dir() or not os.access(save.parent, os.W_OK)):
-        raise InputError(f"Can't save {save}: it must be a file in a folder that you can write to.")
+    check_writable(save)
     start = _reopen(resume, settings) if resume else Experiment(**settings)
     dataset = load_data(data)
     run = begin(start, dataset) if isinstance(start, Experiment) else start
