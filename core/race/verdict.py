@@ -47,10 +47,9 @@ def verdict(entrants: Sequence[Entrant], measure: Measure) -> Verdict:
     """For runs that are all over."""
     seeds, what = len(entrants[0].runs), measure.title.lower()
     out = [entrant for entrant in entrants if entrant.is_out]
-    ranked = [entrant for entrant in entrants if not entrant.is_out]
-    if not ranked:
+    if not (ranked := ranking(entrants, measure)):
         return Verdict(None, "No winner", "Every entrant diverged. Try lower learning rates.")
-    leader, *rivals = sorted(ranked, key=lambda entrant: measure.cost(entrant.mean(measure) or 0))
+    leader, *rivals = ranked
     fallen = f" {_listed(out)} diverged." if out else ""
 
     if seeds == 1:
@@ -83,6 +82,12 @@ def verdict(entrants: Sequence[Entrant], measure: Measure) -> Verdict:
     else:
         reason = f"It finished on all {seeds} seeds."
     return Verdict(entrants.index(leader), f"{leader.name} wins", reason + fallen)
+
+
+def ranking(entrants: Sequence[Entrant], measure: Measure) -> list[Entrant]:
+    """Those that aren't out, from the best mean to the worst."""
+    standing = [entrant for entrant in entrants if not entrant.is_out]
+    return sorted(standing, key=lambda entrant: measure.cost(entrant.mean(measure) or 0))
 
 
 def lead(leader: Entrant, rival: Entrant, measure: Measure, confidence: float = CONFIDENCE) -> Lead:

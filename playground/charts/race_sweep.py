@@ -23,15 +23,16 @@ def sweep_chart(sweep: Sweep, responses: Sequence[Response]) -> Figure:
         line = {"mode": "lines+markers", "line": style | {"width": 2.5}, "marker": marker}
         own = {"name": name, "legendgroup": name}
         traces.append({"x": rates, "y": list(found.scores.values()), **line, **own})
-        crosses = {"x": found.diverged, "y": [lane] * len(found.diverged), "yaxis": "y2"}
-        crosses |= {"marker": {"symbol": "x", "size": 10, "color": style["color"]}}
-        about = {"hovertemplate": f"{name} diverged at %{{x}}<extra></extra>", "showlegend": False}
-        traces.append(crosses | {"mode": "markers"} | own | about)
+        if found.diverged:
+            crosses = {"x": found.diverged, "y": [lane] * len(found.diverged), "yaxis": "y2"}
+            crosses |= {"marker": {"symbol": "x", "size": 10, "color": style["color"]}}
+            hover = {"hovertemplate": f"{name} diverged at %{{x}}<extra></extra>"}
+            traces.append(crosses | own | hover | {"mode": "markers", "showlegend": False})
 
     scores = [score for found in responses for score in found.scores.values() if score > 0]
     y_axis = result_axis(measure, max(scores, default=1) / min(scores, default=1))
     has_lane = any(found.diverged for found in responses)
-    lanes = {"domain": [0.86, 1], "range": [-1, len(responses)], "visible": has_lane}
+    lanes = {"domain": [0.86, 1], "range": [-1, len(responses)]}
     lanes |= {"tickvals": [(len(responses) - 1) / 2], "ticktext": ["diverged"]}
     return figure(
         traces,

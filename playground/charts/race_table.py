@@ -10,6 +10,7 @@ from core.ink.glyphs import Glyph
 from core.ink.reading import read_glyphs
 from core.network import Network
 from core.race.entrant import Entrant
+from core.race.race import Race, as_value, value_name
 from core.race.standings import Cell
 from core.race.verdict import Verdict
 from core.run import Run
@@ -19,6 +20,19 @@ from playground.charts.tiles import sheet, titled
 from playground.runs.job import Job
 
 Styles = Sequence[dict[str, Any]]
+
+
+def introduction(race: Race) -> str:
+    """Plain text that says who will race, with which optimizers and rates."""
+    rates = [f" at rate {as_value(entry.rate)}" for entry in race.lineup]
+    optimizer = f" with {value_name('optimizer', race.base.optimizer)}"
+    shared = "" if race.setting == "optimizer" else optimizer
+    who: Sequence[str] = race.names
+    if len(set(rates)) == 1:
+        shared += rates[0]
+    elif race.setting != "lr":
+        who = [name + rate for name, rate in zip(who, rates, strict=True)]
+    return " · ".join(who) + (f", all{shared}" if shared else "")
 
 
 def race_status(job: Job) -> str:

@@ -1,6 +1,9 @@
 """`digit-playground race`"""
 
+import os
 from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -13,8 +16,17 @@ from core.race.race import DEFAULT_RACE, Race
 from core.race.standings import Cell, standings
 from core.race.sweep import Sweep
 from core.race.text import read_race
-from core.race.verdict import verdict
-from playground.cli.base import Data, Json, app, load_data, print_json, with_settings
+from core.race.verdict import ranking, verdict
+from core.runfile import save_run
+from playground.cli.base import (
+    Data,
+    Json,
+    app,
+    check_writable,
+    load_data,
+    print_json,
+    with_settings,
+)
 from playground.cli.jobs import train_all
 from playground.cli.train import Threads
 
@@ -41,6 +53,7 @@ def race(
     target: Annotated[float | None, _option("A level of that measure to time.", "X")] = None,
     data: Data = None,
     threads: Threads = None,
+    save: Annotated[Path | None, _option("Save the leader's first run.", "FILE")] = None,
     as_json: Json = False,
 ) -> None:
     """Race entrants that differ in one setting. Without --vary: the Race page's own race."""
@@ -53,13 +66,16 @@ def race(
         raise InputError(f"--judge can't be {judge[:40]!r}. Choose from {', '.join(MEASURES)}.")
     measure = MEASURES[judge] if judge else plan.measure
     target = measure.target if target is None else measure.checked(target)
+    check_writable(save)
 
-    dataset = load_data(data) if data else None
+    workers = threads and min(threads, os.cpu_count() or 1)
+    train = partial(
+        train_all, data=load_data(data) if data else None, workers=workers, quiet=as_json
+    )
     if sweep:
         trials = Sweep(plan)
-        tried = train_all(trials.experiments(), dataset, workers=threads, quiet=as_json)
-        plan = trials.at_best(tried)
-    entrants = plan.entrants(train_all(plan.experiments(), dataset, workers=threads, quiet=as_json))
+        plan = trials.at_best(train(trials.experiments()))
+    entrants = plan.entrants(train(plan.experiments()))
 
     if as_json:
         print_json(_record(plan, entrants, measure, target))
@@ -67,6 +83,10 @@ def race(
         result = verdict(entrants, measure)
         _print_table(standings(entrants, measure, target))
         print(f"\n{result.headline}. {result.reason}")
+    if save:
+        if not (ranked := ranking(entrants, measure)):
+            raise InputError("Every entrant diverged, so there is no leader to save.")
+        save_run(next(run for run in ranked[0].runs if run.status == "finished"), save)
 
 
 def _default_base(settings: dict[str, Any]) -> Experiment:

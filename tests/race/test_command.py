@@ -5,6 +5,7 @@ from typer.testing import CliRunner
 
 from core.errors import InputError
 from core.experiment import Experiment
+from core.runfile import load_run
 from core.training import fit
 from playground.cli import race
 from playground.cli.base import app
@@ -21,9 +22,9 @@ def command(monkeypatch, digits):
     return run
 
 
-def test_json_holds_the_entrants_as_trained_alone_and_the_winner(command, digits):
+def test_json_holds_the_entrants_as_trained_alone_and_the_winner(command, digits, tmp_path):
     flags = "--preset two-layer --steps 20 --lr 0.002 --seed 4 --vary optimizer=sgd,adam --seeds 3"
-    record = json.loads(command(f"{flags} --json"))
+    record = json.loads(command(f"{flags} --json --save {tmp_path}/best.digits"))
     sgd, adam = record["entrants"]
     assert (sgd["name"], adam["name"], record["winner"]) == ("sgd", "adam", "adam")
     assert sgd["first_loss"] == adam["first_loss"]
@@ -31,6 +32,7 @@ def test_json_holds_the_entrants_as_trained_alone_and_the_winner(command, digits
         fit(Experiment(layers="two-layer", steps=20, lr=0.002, seed=s), digits) for s in (4, 5, 6)
     ]
     assert adam["final_loss"] == pytest.approx(sum(run.final_loss for run in alone) / 3)
+    assert (load_run(tmp_path / "best.digits").values == alone[0].values).all()
 
 
 def test_the_table_marks_divergence_and_one_seed_names_no_winner(command):

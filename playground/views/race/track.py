@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from core.race.measures import MEASURES, SMOOTHING, TRAINING_LOSS, Measure
-from core.race.race import Race, as_value, value_name
+from core.race.race import Race
 from core.race.standings import standings
 from core.race.text import as_text
 from core.race.verdict import verdict
@@ -14,6 +14,7 @@ from playground.charts.race import entrant_styles, race_curves
 from playground.charts.race_table import (
     answer_cards,
     banner,
+    introduction,
     race_status,
     table,
     verdict_banner,
@@ -93,19 +94,13 @@ def _invite(race: Race | None) -> None:
     if race is None:
         invitation("Pick two or more entrants", "A race needs rivals.", height=400)
         return
-    who = [
-        name if race.setting == "lr" else f"{name} at rate {as_value(entry.rate)}"
-        for name, entry in zip(race.names, race.lineup, strict=True)
-    ]
     fair = "They get the same starting weights and batches, wherever their settings allow."
-    if race.setting != "optimizer":
-        who[-1] += f", all with {value_name('optimizer', race.base.optimizer)}"
-    invitation("Press Race", f"{', '.join(who)}.\n{fair}", height=400)
+    invitation("Press Race", f"{introduction(race)}\n{fair}", height=400)
 
 
 def _waiting(job: Job) -> str:
     if job.failure:
-        return banner("The race failed", job.failure)
+        return banner("The race was stopped", job.failure)
     headline = "Paused" if job.paused else "Racing"
     return banner(headline, "The verdict comes when every entrant has finished on every seed.")
 
