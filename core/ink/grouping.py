@@ -67,20 +67,22 @@ def _belong_together(a: Trace, b: Trace) -> bool:
         return gap < REACH * size
     if columns > 0 and _interlocked(a, b):
         return True
+    # The worse they line up, the wider the gap that two parts of one digit may leave.
+    allowed = np.interp(level, (0.55, 0.8), (0.08, 0.025))
     if _could_be_open_four(*sorted((a, b), key=lambda part: part.left)):
-        return gap < 0.15 * height
-    return gap < height * (0.06 if level < 0.5 else 0.025)
+        allowed = np.interp(level, (0.7, 0.9), (0.22, 0.1))
+    return bool(gap < allowed * height)
 
 
 def _could_be_open_four(left: Trace, right: Trace) -> bool:
-    """An L, and a stem that reaches well below it."""
-    x, y = left.points.T
-    upper = y < left.top + 0.4 * left.height
-    is_l = np.ptp(x[upper]) < 0.7 * left.breadth < np.ptp(x[~upper])
-    is_stem = (
-        right.breadth < 0.5 * right.height and right.bottom > left.bottom + 0.15 * right.height
-    )
-    return bool(is_l and is_stem)
+    """An L beside a stem. An L lies all on the lower left of the line from its head to its toe."""
+    points = (left.points @ (1, 1j)) / left.height
+    foot = points[points.imag > points.imag.min() + 0.5]
+    head, toe = points[points.imag.argmin()], foot[foot.real.argmax()]
+    aside = ((points - head) / (toe - head)).imag * abs(toe - head)
+    is_l = aside.min() > -0.1 and aside.max() > 0.12 and np.median(aside) > 0.4 * aside.max()
+    is_longer = right.bottom > left.bottom + 0.05 * right.height
+    return bool(is_l and is_longer and right.crookedness < 0.07 * right.size)
 
 
 def _interlocked(a: Trace, b: Trace) -> bool:

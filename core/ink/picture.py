@@ -65,7 +65,19 @@ def _same_pen(main: Patch, other: Patch) -> bool:
         and 0.4 < other.trace.width / main.trace.width < 2.5
         and other.trace.size < (1.3 if other.is_frame else 2.5) * main.trace.size
         and not (other.contact and _is_margin(other.trace, main))
+        and not _is_printed_line(other, main)
     )
+
+
+def _is_printed_line(other: Patch, main: Patch) -> bool:
+    """A straight line on its own is a 1 only if it matches the writing closely."""
+    line, writing = other.trace, main.trace
+    matches = (
+        line.size < 1.35 * writing.size
+        and line.width > 0.65 * writing.width
+        and other.crispness > 0.6 * main.crispness
+    )
+    return line.is_straight and not matches and writing.distance(line) > 0.15 * writing.size
 
 
 def _is_margin(trace: Trace, main: Patch) -> bool:

@@ -24,10 +24,13 @@ class Trace:
         self.size = max(self.breadth, self.height)
 
     @property
+    def crookedness(self) -> float:
+        """The root mean square distance of the points from the straight line that fits best."""
+        return float(abs(np.linalg.eigvalsh(np.cov(self.points.T, bias=True))[0]) ** 0.5)
+
+    @property
     def is_straight(self) -> bool:
-        """Whether it strays from a straight line by little more than its own width."""
-        across = abs(np.linalg.eigvalsh(np.cov(self.points.T, bias=True))[0]) ** 0.5
-        return bool(across < 0.4 * self.width + 0.02 * self.size)
+        return self.crookedness < 0.4 * self.width + 0.02 * self.size
 
     def outline(self) -> Array:
         """At most 200 of the points, evenly spread: enough to measure distances with."""
