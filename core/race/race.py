@@ -174,7 +174,7 @@ def as_value(setting: object) -> str:
 
 
 DEFAULT_RACE = Race(
-    Experiment(layers="deep-mlp", batch_size=128, steps=300, checks=15),
+    Experiment(layers="deep-mlp", batch_size=128, steps=200, score_test=False),
     "optimizer",
     ("sgd", "momentum", "adagrad", "adam"),
     seeds=5,

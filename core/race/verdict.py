@@ -74,8 +74,10 @@ def verdict(entrants: Sequence[Entrant], measure: Measure) -> Verdict:
 
     if rivals:
         mean, low, high = (_amount(size, measure) for size in leads[rivals[0]])
+        lengths = {entrant.runs[0].total_steps for entrant in entrants}
+        when = f"After {lengths.pop():,} steps" if len(lengths) == 1 else "At the end"
         reason = (
-            f"Its final {what} is {mean} {'below' if measure.is_loss else 'above'} that of "
+            f"{when} its {what} is {mean} {'below' if measure.is_loss else 'above'} that of "
             f"{rivals[0].name}, the runner-up ({CONFIDENCE:.0%} interval over {seeds} seeds: "
             f"{low} to {high})."
         )
@@ -114,7 +116,8 @@ def _log(loss: float) -> float:
 def _amount(size: float, measure: Measure) -> str:
     if not measure.is_loss:
         return f"{100 * size:.2f} points"
-    share = -math.expm1(-size)
+    if (share := -math.expm1(-size)) > 0.999:
+        return "over 99.9%"
     return f"{share:.0%}" if 0.02 < share < 0.98 else f"{share:.1%}"
 
 

@@ -117,7 +117,9 @@ def entrant_curves(
 def result_axis(measure: Measure, ratio: float | None) -> dict[str, Any]:
     """With the `ratio` of its top to its bottom, a loss axis is logarithmic."""
     if not measure.is_loss:
-        return measure_axis("accuracy") | axis(measure.title, range=None)
+        accuracy = measure_axis("accuracy") | axis(measure.title)
+        del accuracy["range"]  # with a null range, plotly.js fails on the next frame
+        return accuracy
     ticks = {"tickformat": "~g", "dtick": "D2" if 4 < ratio < 2000 else None} if ratio else {}
     return measure_axis("loss", log=bool(ratio)) | axis(measure.title, **ticks)
 
