@@ -16,6 +16,7 @@ from core.race.verdict import Verdict
 from core.run import Run
 from playground.charts.answer import answer_text, probability_bars
 from playground.charts.filters import first_weights
+from playground.charts.status import status_line
 from playground.charts.tiles import sheet, titled
 from playground.runs.job import Job
 
@@ -39,12 +40,8 @@ def race_status(job: Job) -> str:
     running = [run for run in job.runs if run.status != "diverged"]
     if len({run.total_steps for run in running}) == 1:
         slowest = min(running, key=lambda run: run.step)
-        facts = [f"Step <b>{slowest.step:,}</b> of {slowest.total_steps:,}"]
-    else:
-        facts = [f"<b>{job.progress:.0%}</b> done"]
-    if job.run.source.name != "MNIST":
-        facts.insert(0, escape(job.run.source.name))
-    return f'<div class="status">{"".join(f"<span>{fact}</span>" for fact in facts)}</div>'
+        return status_line(job, [f"Step <b>{slowest.step:,}</b> of {slowest.total_steps:,}"])
+    return status_line(job, [f"<b>{job.progress:.0%}</b> done"])
 
 
 def banner(headline: str, text: str, colour: str = "transparent") -> str:

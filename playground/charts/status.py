@@ -17,6 +17,11 @@ def run_status(job: Job) -> str:
     else:
         epoch = run.step * run.experiment.batch_size / run.source.train_count
         facts.insert(1, f"Epoch <b>{epoch:.1f}</b>")
-    if run.source.name != "MNIST":
-        facts.insert(0, escape(run.source.name))
+    return status_line(job, facts)
+
+
+def status_line(job: Job, facts: list[str]) -> str:
+    """`facts` are HTML. Data other than MNIST is named in front of them."""
+    if job.run.source.name != "MNIST":
+        facts = [escape(job.run.source.name), *facts]
     return f'<div class="status">{"".join(f"<span>{fact}</span>" for fact in facts)}</div>'

@@ -9,6 +9,7 @@ from core.race.sweep import RATES, Sweep
 from playground.charts.race import entrant_styles
 from playground.charts.race_sweep import best_rates, sweep_chart
 from playground.charts.race_table import banner, table
+from playground.charts.status import status_line
 from playground.charts.tiles import titled
 from playground.runs.job import Job
 from playground.server import lab
@@ -54,7 +55,7 @@ def show_sweep() -> None:
     def draw() -> None:
         sweep, runs = job.plan, job.runs
         responses, done = sweep.responses(runs), sum(run.over for run in runs)
-        status.html(f'<div class="status"><span><b>{done}</b> of {len(runs)} runs</span></div>')
+        status.html(status_line(job, [f"<b>{done}</b> of {len(runs)} runs"]))
         with curves:
             about = "too low crawls, too high blows up; a star marks each one's best"
             st.html(titled("Result against learning rate", "", about))
