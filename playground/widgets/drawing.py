@@ -36,7 +36,7 @@ def drawing() -> Drawing:
 
 def show_example(image: Array, label: str | None = None) -> None:
     """Make a 28×28 image the current digit."""
-    _replace(Drawing((Glyph(image, True),), (Glyph(image, True),), label=label))
+    _replace(Drawing((Glyph(image),), (Glyph(image),), label=label))
 
 
 def clear() -> None:
