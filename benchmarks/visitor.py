@@ -20,7 +20,7 @@ class Visitor:
         self.chart_updates: list[float] = []
         """When the loss chart arrived with new points."""
         self.status = ""
-        self._chart = ""
+        self._chart = self._pace = ""
         self._finished = asyncio.Event()
         self._poller: asyncio.Task[None] | None = None
 
@@ -31,6 +31,15 @@ class Visitor:
         if click:
             widget = message.rerun_script.widget_states.widgets.add()
             widget.id, widget.trigger_value = self.buttons[click], True
+        return await self._send(message)
+
+    async def choose_fast_pace(self) -> None:
+        message = BackMsg()
+        widget = message.rerun_script.widget_states.widgets.add(id=self._pace)
+        widget.string_array_value.data.append("Fast")
+        await self._send(message)
+
+    async def _send(self, message: BackMsg) -> float:
         self._finished.clear()
         started = time.monotonic()
         await self._socket.send(message.SerializeToString())
@@ -53,6 +62,8 @@ class Visitor:
                     self._finished.set()
             elif element.HasField("button"):
                 self.buttons[element.button.label] = element.button.id
+            elif element.button_group.id.endswith("-pace"):
+                self._pace = element.button_group.id
             elif 'class="status"' in element.html.body:
                 self.status = element.html.body
             elif element.bidi_component.id.endswith("-loss"):
