@@ -25,12 +25,13 @@ def signal_table(layers: Sequence[Layer], health: Sequence[LayerHealth]) -> str:
     rows = [
         (
             layer_title(layer),
-            f"{entry.activation_std:.3g}",
+            f"{entry.activation_std:,.{0 if entry.activation_std > 100 else 3}f}"
+            + (f", {entry.saturated:.0%} saturated" if (entry.saturated or 0) > 0.1 else ""),
             "" if entry.gradient_size is None else f"{entry.gradient_size:.1e}",
         )
         for layer, entry in zip(layers, health, strict=True)
     ]
-    return table(("Layer", "Std of output", "Gradient size"), rows)
+    return table(("Layer", "Std of output", "Gradient"), rows)
 
 
 def maps_to_scale(rows: Iterable[tuple[str, str, Array]]) -> str:

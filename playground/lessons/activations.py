@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 
@@ -27,7 +28,7 @@ class Activations(Lesson):
     topic, place = "Initialisation", 1
     question = "How large should the starting weights be?"
     setup = f"{INPUTS:,} random inputs pass through {LAYERS} untrained layers of {UNITS} units."
-    variants = {"sigmoid": "Sigmoid", "tanh": "Tanh", "relu": "ReLU"}  # noqa: RUF012
+    variants: ClassVar = {"sigmoid": "Sigmoid", "tanh": "Tanh", "relu": "ReLU"}
     excerpts = (Excerpt(weight_std), Excerpt(Weighted.initialize))
 
     def playable(self) -> dict[str, Experiment]:

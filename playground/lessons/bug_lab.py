@@ -1,4 +1,5 @@
 from collections.abc import Collection
+from typing import ClassVar
 
 from core.data.dataset import as_inputs
 from core.experiment import Experiment
@@ -12,10 +13,10 @@ from playground.lessons.excerpts import Excerpt
 class BugLab(Exercise):
     name = "bug-lab"
     title = "Six faults"
-    place = 2
+    place = 1
     question = "This CNN is no better than guessing. Can you mend it?"
     setup = "tiny-cnn learns from one image at a time with SGD. Read, mend, and train again."
-    variants = {"short": "1,000 steps", "long": "10,000 steps"}  # noqa: RUF012
+    variants: ClassVar = {"short": "1,000 steps", "long": "10,000 steps"}
     faults = (
         Fault(
             "pixels",
@@ -43,19 +44,19 @@ class BugLab(Exercise):
             "The flattening",
             Excerpt(faulty.ReversingFlatten.forward, first="flat ="),
             Excerpt(Dense.forward, first="inputs = x", last="inputs = x"),
-            "The gradient came back reversed, so each pixel got another's share.",
+            "The gradient came back reversed, so each pixel got another's. A reshape is enough.",
         ),
         Fault(
             "sigmoid",
             "The sigmoid",
-            Excerpt(faulty.FlippedSigmoid, first="def function"),
-            Excerpt(Sigmoid, first="def function"),
-            "A minus was missing: the curve fell while its derivative said that it rose.",
+            Excerpt(faulty.FlippedSigmoid.function, first="y:"),
+            Excerpt(Sigmoid.function, first="return"),
+            "1/(1 + e⁻ˣ) had lost its minus, so the curve fell while its derivative said it rose.",
         ),
         Fault(
             "loss",
             "The loss",
-            Excerpt(faulty.DiagonalError.__call__, first="p = ", last="gradient ="),
+            Excerpt(faulty.DiagonalError.__call__, first="error = ", last="gradient ="),
             Excerpt(CrossEntropy.__call__, first="log_p = "),
             "Only the diagonal of softmax's Jacobian was used. Cross-entropy needs none of it.",
         ),

@@ -1,3 +1,5 @@
+from typing import ClassVar
+
 from core.layers import Dropout
 from core.race.race import Race
 from playground.lessons.excerpts import Excerpt
@@ -14,7 +16,7 @@ class DropoutLesson(Regularising):
         "settings drop 40% of the pixels and of one hidden layer, at a higher rate."
     )
     remedy = "dropout"
-    variants = {"book": "The book's settings", "pixels": "Drop pixels too"}  # noqa: RUF012
+    variants: ClassVar = {"book": "The book's settings", "pixels": "Drop pixels too"}
     excerpts = (Excerpt(Dropout),)
 
     def race(self) -> Race:

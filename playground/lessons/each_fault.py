@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from statistics import fmean, pstdev
+from typing import ClassVar
 
 from core.data.dataset import Dataset
 from core.experiment import Experiment
@@ -22,12 +23,13 @@ class EachFault(Lesson):
     title = "Each fault alone"
     topic, place = "Bug lab", 3
     question = "Which fault does most harm, and would a gradient check have caught it?"
-    setup = "tiny-cnn with one of the six faults at a time, 1,000 steps, 10 seeds."
+    setup = "tiny-cnn with one of the six faults at a time, for 1,000 steps."
+    variants: ClassVar = {"5": "5 seeds", "10": "10 seeds"}
     excerpts = (Excerpt(check_gradients, first="def slope", last="return"),)
     together, may_diverge = False, True
 
     def seeds(self) -> int:
-        return 10
+        return int(self.variant)
 
     def entries(self) -> dict[str, Experiment]:
         lab = BugLab.of({"seed": self.seed})
@@ -43,11 +45,13 @@ class EachFault(Lesson):
     def conclude(self, entrants: Sequence[Entrant], data: Dataset) -> Finding:
         lab = BugLab.of({"seed": self.seed})
         seen = {fault.title: lab.check_sees(fault, data) for fault in lab.faults}
+        phrases = {fault.title: fault.phrase for fault in lab.faults}
         scores = {entrant.name: accuracies_on_test(entrant) for entrant in entrants}
         means = {name: fmean(values) for name, values in scores.items() if values}
 
         def told(name: str) -> str:
-            return f"{name.lower()} ({means[name]:.1%})" if name in means else name.lower()
+            score = f"{means[name]:.1%}" if name in means else "diverged"
+            return f"{phrases.get(name, name.lower())} ({score})"
 
         worst, *_, mildest = sorted(seen, key=lambda name: means.get(name, 0))
         unseen = [told(name) for name in seen if not seen[name]]

@@ -8,9 +8,10 @@ from core.experiment import Experiment
 from core.layers import Conv
 from core.race.entrant import Entrant
 from core.race.measures import ACCURACY
+from core.run import Run
 from core.trace import unit_weights
 from playground.charts.curves import learning_curve
-from playground.charts.filters import first_weights
+from playground.charts.tiles import sheet
 from playground.lessons.base import Finding, Lesson, Panel
 from playground.lessons.excerpts import Excerpt
 from playground.lessons.scores import mean_of
@@ -33,18 +34,19 @@ class Filters(Lesson):
 
     def watch(self, entrants: Sequence[Entrant]) -> list[Panel]:
         run = entrants[0].runs[0]
-        before = first_weights(run.model_at(run.history[0]).network, columns=6)
-        after = first_weights(run.model.network, columns=6)
+        before, after = (
+            sheet(f / np.abs(f).max(axis=(1, 2), keepdims=True), "signed", "Filters", columns=6)
+            for f in _before_and_after(run)
+        )
         return [
             Panel("Before", "red is positive, blue negative", before),
-            Panel(f"After {run.step:,} steps", "look for edges and blobs", after),
+            Panel(f"Step {run.step:,}", "edges and blobs; each on its own scale", after),
             Panel("Loss", "falls as the filters form", learning_curve(run, "loss")),
         ]
 
     def conclude(self, entrants: Sequence[Entrant], data: Dataset) -> Finding:
         run, accuracy = entrants[0].runs[0], mean_of(entrants[0], ACCURACY)
-        models = run.model_at(run.history[0]), run.model
-        before, after = (neighbour_correlation(unit_weights(m.network, 0)) for m in models)
+        before, after = map(neighbour_correlation, _before_and_after(run))
         verdict = "The filters still look like noise"
         if after > STRUCTURED:
             verdict = "The noise has turned into smooth patterns, which answer to edges and blobs"
@@ -54,6 +56,11 @@ class Filters(Lesson):
         )
         figures = {"correlation before": before, "correlation after": after, "accuracy": accuracy}
         return Finding(conclusion, figures)
+
+
+def _before_and_after(run: Run) -> list[Array]:
+    """The first layer's filters, (filters, height, width)."""
+    return [unit_weights(m.network, 0)[:, 0] for m in (run.model_at(run.history[0]), run.model)]
 
 
 def neighbour_correlation(filters: Array) -> float:

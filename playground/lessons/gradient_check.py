@@ -18,7 +18,7 @@ from playground.lessons.wording import listing
 class GradientCheckLesson(Lesson):
     name = "gradient-check"
     title = "Gradient check"
-    topic, place = "Bug lab", 1
+    topic, place = "Bug lab", 2
     question = "How do we know that backprop is right?"
     setup = f"Nudge weights of two-layer one by one, on {IMAGES} images, and watch the loss."
     excerpts = (
@@ -41,14 +41,14 @@ class GradientCheckLesson(Lesson):
         verdict = f"Backprop is wrong for {listing(wrong)}" if wrong else "The two agree"
         conclusion = (
             f"{verdict}. On {sum(len(check.backprop) for check in checks.values())} parameters, "
-            f"backprop and nudging differ by {min(differences.values()):.0e} to "
-            f"{max(differences.values()):.0e} on average. Nudging all "
+            f"backprop and nudging differ by {max(differences.values()):.1e} on average in the "
+            "worst of the four arrays. Nudging all "
             f"{network.architecture.parameter_count:,} would take two passes each; backprop gets "
             "every slope from one."
         )
         slopes = {name: (check.numerical, check.backprop) for name, check in checks.items()}
         scale = log_axis("Mean difference", (1e-13, 1e-2))
-        sizes = bars({name: [value] for name, value in differences.items()}, scale, "{:.0e}")
+        sizes = bars({name: [value] for name, value in differences.items()}, scale, "{:.1e}")
         panels = [
             Panel("Slopes", "right ones lie on the diagonal", agreement(slopes)),
             Panel("Differences", "rounding alone stays far to the left", sizes),

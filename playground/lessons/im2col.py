@@ -55,12 +55,15 @@ class Im2col(Lesson):
         fast, im2col = _timed(lambda: Trace(network, images).outputs[1], tries=5)
 
         difference = float(np.abs(slow - fast).max())
-        same = "are the same but for rounding" if difference < ROUNDING else "are NOT the same"
+        same = "are the same to the last bit"
+        if difference:
+            doubt = "mere rounding" if difference < ROUNDING else "more than rounding explains"
+            same = f"differ by {difference:.0e} at most, which is {doubt}"
         minutes = loops / IMAGES * len(split(data).train) / 60
         conclusion = (
             f"The loops took {1000 * loops:,.0f} ms and im2col {1000 * im2col:.2f} ms: "
-            f"{loops / im2col:,.0f} times as fast. Their {slow.size:,} numbers {same}; the "
-            f"largest difference is {difference:.0e}. With loops, this one layer's forward pass "
+            f"{loops / im2col:,.0f} times as fast. Their {slow.size:,} numbers {same}. "
+            "With loops, this one layer's forward pass "
             f"would take {minutes:,.0f} minutes an epoch."
         )
         times = {"Plain loops": [1000 * loops], "im2col": [1000 * im2col]}

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 from core.data.dataset import Dataset
 from core.experiment import Experiment
-from core.optimizers import AdaGrad, Adam, Momentum
+from core.optimizers import AdaGrad, Adam
 from core.race.entrant import Entrant
 from core.race.measures import ACCURACY, TRAINING_LOSS
 from core.race.race import Race
@@ -18,7 +18,7 @@ class Optimizers(Lesson):
     topic, place = "Optimizers", 2
     question = "Which optimizer brings the loss down fastest?"
     setup = "deep-mlp, 2,000 steps at rate 0.01 (Adam 0.001), from the same weights and batches."
-    excerpts = (Excerpt(Momentum.update), Excerpt(AdaGrad.update), Excerpt(Adam.update))
+    excerpts = (Excerpt(AdaGrad), Excerpt(Adam.update))
 
     def race(self) -> Race:
         base = Experiment(

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import ClassVar
 
+import numpy as np
+
 from core.data.dataset import Dataset
 from core.experiment import Experiment
 from core.race.entrant import Entrant
-from playground.charts.lesson import gap_curves
+from playground.charts.lesson import Line, gap_curves, lines
+from playground.charts.style import axis, line_style
 from playground.lessons.base import Finding, Lesson, Panel, hidden_layers
 from playground.lessons.scores import accuracies_on_test, train_accuracies
 from playground.lessons.wording import effect_on_accuracy, points
@@ -46,4 +49,12 @@ class Regularising(Lesson):
             f"{self.remedy.capitalize()} {effect_on_accuracy(*tests)}."
         )
         figures = {"train without": train[0], "test without": test[0]}
-        return Finding(conclusion, figures | {"train with": train[1], "test with": test[1]})
+        figures |= {"train with": train[1], "test with": test[1]}
+        seeds = np.arange(1, len(tests[0]) + 1)
+        drawn = [
+            Line(entrant.name, seeds, np.array(tests[i]), line_style(i + 2))
+            for i, entrant in enumerate(entrants)
+        ]
+        y = axis("Test accuracy", tickformat=".3~%", hoverformat=".1%")
+        chart = lines(drawn, axis("Seed, in turn", dtick=1), y)
+        return Finding(conclusion, figures, [Panel("Test set", "do all seeds agree?", chart)])

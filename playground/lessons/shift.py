@@ -44,8 +44,9 @@ class Shift(Lesson):
     def conclude(self, entrants: Sequence[Entrant], data: Dataset) -> Finding:
         assert data.labels is not None
         examples = split(data).test[:DIGITS]
-        moved = [shifted(as_inputs(data.images[examples]), shift) for shift in SHIFTS]
-        drawn, figures = [], {}
+        moved = [shifted(as_inputs(data.images[examples]), int(s)) for s in SHIFTS]
+        drawn: list[Line] = []
+        figures: dict[str, float] = {}
         for index, entrant in enumerate(entrants):
             answers = np.array([entrant.runs[0].model.probabilities(x).argmax(1) for x in moved])
             scores = (answers == data.labels[examples]).mean(axis=1)

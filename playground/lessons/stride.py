@@ -4,7 +4,7 @@ from core.arrays import SIDE
 from core.data.dataset import Dataset, as_inputs
 from core.data.split import split
 from core.experiment import Experiment
-from core.layers.windows import padded, stops
+from core.layers.windows import cells, stops
 from core.race.entrant import Entrant
 from core.race.measures import ACCURACY
 from core.race.race import Race
@@ -25,7 +25,7 @@ class Stride(Lesson):
     topic, place = "Convolution", 3
     question = "What do stride and padding do to a feature map, and what does it cost?"
     setup = f"One layer of 8 filters, {KERNEL}×{KERNEL}, and then the answer; 500 steps of Adam."
-    excerpts = (Excerpt(stops), Excerpt(padded))
+    excerpts = (Excerpt(stops), Excerpt(cells))
 
     def race(self) -> Race:
         base = Experiment(steps=500, lr=0.003, seed=self.seed, checks=12, score_test=False)

@@ -1,9 +1,10 @@
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from core.data.dataset import Dataset
-from core.optimizers import SGD, AdaGrad, Momentum
+from core.optimizers import SGD, Momentum
 from core.race.entrant import Entrant
 from core.race.surfaces import BOWL, descend
 from playground.charts.lesson import Line, lines
@@ -14,6 +15,7 @@ from playground.lessons.excerpts import Excerpt
 from playground.lessons.wording import counted, listing
 
 OPTIMIZERS = ("sgd", "momentum", "adagrad", "adam")
+CLOSE_UP = replace(BOWL, x_range=(-7.5, 2), y_range=(-2.3, 2.3))
 
 
 class Zigzag(Lesson):
@@ -23,7 +25,7 @@ class Zigzag(Lesson):
     question = "Why doesn't SGD head straight for the bottom?"
     setup = f"Four optimizers take {BOWL.steps} steps down the bowl f = {BOWL.formula}."
     surface = "bowl"
-    excerpts = (Excerpt(SGD.update), Excerpt(Momentum.update), Excerpt(AdaGrad.update))
+    excerpts = (Excerpt(SGD), Excerpt(Momentum))
 
     def conclude(self, entrants: Sequence[Entrant], data: Dataset) -> Finding:
         paths = [optimizer_path(name, descend(BOWL, name)) for name in OPTIMIZERS]
@@ -43,7 +45,7 @@ class Zigzag(Lesson):
         descents = [Line(p.name, np.arange(len(p.points)), p.points[:, 2], p.style) for p in paths]
         height = axis("Height f", type="log", exponentformat="power", dtick=1)
         panels = [
-            Panel("Paths", "SGD bounces from wall to wall", surface_contours(BOWL, paths)),
+            Panel("Paths", "SGD bounces from wall to wall", surface_contours(CLOSE_UP, paths)),
             Panel("Height", "momentum overshoots", lines(descents, axis("Step"), height)),
         ]
         return Finding(conclusion, heights, panels)

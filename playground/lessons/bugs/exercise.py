@@ -23,7 +23,7 @@ from playground.lessons.base import Finding, Lesson, Panel
 from playground.lessons.bugs.walk import Stop, first_wrong, walk_back
 from playground.lessons.excerpts import Excerpt
 from playground.lessons.scores import accuracies_on_test
-from playground.lessons.wording import counted, listing, points
+from playground.lessons.wording import counted, listing
 
 CHANCE = 0.125
 """Always answering with the commonest digit scores 11.4%."""
@@ -40,6 +40,11 @@ class Fault:
     right: Excerpt
     explanation: str
 
+    @property
+    def phrase(self) -> str:
+        """The title inside a sentence."""
+        return self.title[0].lower() + self.title[1:]
+
 
 class Checkup(NamedTuple):
     stops: list[Stop]
@@ -51,11 +56,12 @@ class Checkup(NamedTuple):
         wrong = first_wrong(self.stops)
         text = "Backprop agrees with nudging in every layer."
         if wrong:
-            text = f"Backprop first goes wrong at {wrong.title}, by {wrong.relative_error:.0%}."
+            error = f"a relative error of {wrong.relative_error:.0%}"
+            text = f"Backprop first goes wrong at {wrong.title}, with {error}."
         if self.unseen:
             text += (
                 f" The check can't see what is wrong with "
-                f"{listing(f'“{fault.title}”' for fault in self.unseen)}: the gradients there are "
+                f"{listing(fault.phrase for fault in self.unseen)}: the gradients there are "
                 "right for what is computed."
             )
         return text
@@ -91,7 +97,7 @@ class Exercise(Lesson):
 
     def watch(self, entrants: Sequence[Entrant]) -> list[Panel]:
         panels = [self.curves(entrants, ACCURACY, "a band spans the seeds")]
-        if len({entrant.runs[0].experiment.loss for entrant in entrants}) == 1:
+        if entrants[0].runs[0].experiment.batch_size > 1:  # one image's loss is mostly noise
             panels.append(self.curves(entrants, TRAINING_LOSS, "should fall"))
         return panels
 
@@ -102,8 +108,9 @@ class Exercise(Lesson):
             f"With {left if self.left else 'no fault'} left, your network {_result(entrants[0])}.",
             _favourite_answer(run, data),
             f"{entrants[1].name}, it {_result(entrants[1])}.",
-            _comparison(yours, other) if yours and other else "",
         ]
+        if yours and other and min(yours) <= max(other) and min(other) <= max(yours):
+            sentences.append("Their seeds overlap, so test accuracy alone can't tell them apart.")
         figures = {
             entrant.name: fmean(scores) if scores else None
             for entrant, scores in zip(entrants, (yours, other), strict=True)
@@ -135,17 +142,10 @@ _walk = lru_cache(256)(walk_back)
 def _result(entrant: Entrant) -> str:
     if not (scores := accuracies_on_test(entrant)):
         return "diverges on every seed"
-    text = f"scores {fmean(scores):.1%}"
+    text = f"scores {fmean(scores):.1%} on the test set"
     if fmean(scores) < CHANCE:
         text += ", which is chance"
     return text + (f" ({counted(entrant.diverged, 'seed')} diverged)" if entrant.diverged else "")
-
-
-def _comparison(yours: list[float], other: list[float]) -> str:
-    gap = fmean(yours) - fmean(other)
-    if min(yours) <= max(other) and min(other) <= max(yours):
-        return "Their seeds overlap, so test accuracy alone can't tell them apart."
-    return f"Yours is {points(gap)} {'ahead' if gap > 0 else 'behind'} on the test set."
 
 
 def _favourite_answer(run: Run, data: Dataset) -> str:
@@ -153,7 +153,7 @@ def _favourite_answer(run: Run, data: Dataset) -> str:
     shares = np.bincount(run.model.probabilities(images).argmax(axis=1)) / len(images)
     if shares.max() < 0.5:
         return ""
-    return f"On its first seed it calls {shares.max():.0%} of the digits {shares.argmax()}."
+    return f"On its first seed it answers “{shares.argmax()}” to {shares.max():.0%} of the digits."
 
 
 def _signals(run: Run, data: Dataset) -> Panel:
@@ -161,4 +161,4 @@ def _signals(run: Run, data: Dataset) -> Panel:
     network, examples = run.model_at(run.history[0]).network, split(data).train[:SAMPLE]
     images, loss = as_inputs(data.images[examples]), Loss.parse(run.experiment.loss)
     table = signal_table(network.layers, health(network, loss, images, data.labels[examples]))
-    return Panel("Your network's signals at the start", "a healthy std is near 0.1 to 1", table)
+    return Panel("Your signals at the start", "a healthy std is near 1", table)

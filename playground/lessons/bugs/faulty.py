@@ -10,21 +10,19 @@ import numpy as np
 from core.arrays import Array, Shape
 from core.initializers import Init
 from core.layers import Backward, Context, Conv, Dense, Dropout, Layer, Parameters, Weighted
-from core.layers.activations import Activation, ReLU
+from core.layers.activations import ReLU, Sigmoid
 from core.losses import Loss, one_hot, softmax
 from core.optimizers import AdaGrad, Optimizer
 
 
-class FlippedSigmoid(Activation):
+class FlippedSigmoid(Sigmoid):
     name = "flipped-sigmoid"
     title = "Flipped sigmoid"
     listed = False
 
     def function(self, x: Array) -> Array:
-        return 1 / (1 + np.exp(x))
-
-    def slope(self, y: Array) -> Array:
-        return y * (1 - y)
+        y: Array = 1 / (1 + np.exp(x))
+        return y
 
 
 class RawPixels(Layer):

@@ -45,20 +45,12 @@ def _contents(lesson: Lesson) -> None:
     def of_topic(topic: str) -> list[str]:
         return [name for name, kind in lessons().items() if kind.topic == topic]
 
-    with st.container(horizontal=True, vertical_alignment="center", key="lesson_contents"):
-        st.selectbox(
-            "Topic",
-            TOPICS,
-            filter_mode=None,
-            label_visibility="collapsed",
-            width=170,
-            **bound("lesson_topic", lesson.topic, lambda topic: state.choose(of_topic(topic)[0])),
-        )
-        st.pills(
-            "Lesson",
-            of_topic(lesson.topic),
-            format_func=lambda name: lessons()[name].title,
-            required=True,
-            label_visibility="collapsed",
-            **bound(f"lesson_of_{lesson.topic}", lesson.name, state.choose),
-        )
+    choice = bound("lesson_topic", lesson.topic, lambda topic: state.choose(of_topic(topic)[0]))
+    st.tabs(TOPICS, **choice)[TOPICS.index(lesson.topic)].pills(
+        "Lesson",
+        of_topic(lesson.topic),
+        format_func=lambda name: lessons()[name].title,
+        required=True,
+        label_visibility="collapsed",
+        **bound(f"lesson_of_{lesson.topic}", lesson.name, state.choose),
+    )

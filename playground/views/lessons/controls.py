@@ -21,8 +21,14 @@ def run_controls(lesson: Lesson, job: Job | None) -> None:
         own = job if job and job.plan == lesson else None
         transport(own, start=lambda: state.start(lesson), reset=lambda: state.show_job(None))
     else:
-        look = {"icon": ":material/play_arrow:", "type": "primary", "width": 112}
-        st.button("Run", key="lesson_run", on_click=state.run_now, args=(lesson,), **look)  # type: ignore[arg-type]
+        st.button(
+            "Run",
+            key="lesson_run",
+            icon=":material/play_arrow:",
+            type="primary",
+            width=112,
+            on_click=lambda: state.run_now(lesson),
+        )
     if lesson.variants:
         st.segmented_control(
             "Variant",
@@ -57,7 +63,7 @@ def ways_out(lesson: Lesson) -> None:
     targets = {"The Race": None} if race or lesson.surface else {}
     places = targets | {f"The Playground: {name}": e for name, e in lesson.playable().items()}
     about = "Take these settings to another page, and change whatever you like."
-    if place := st.menu_button("Play on in", list(places), key="lesson_open", help=about):
+    if place := st.menu_button("Open in", list(places), key="lesson_open", help=about):
         with reporting():
             if experiment := places[place]:
                 use_settings(_fully_scored(experiment))

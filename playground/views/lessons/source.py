@@ -9,7 +9,7 @@ from playground.lessons.excerpts import Excerpt
 
 
 def show_excerpts(excerpts: Sequence[Excerpt]) -> None:
-    st.html(titled("The code that ran", "", "read from the source files"))
+    st.html(titled("The code behind it", "", "read from the source files"))
     with st.grid(2, min_column_width=560, key="lesson_code"):
         for excerpt in excerpts:
             with st.container(gap=None):

@@ -18,7 +18,7 @@ def show_faults(exercise: Exercise) -> None:
         look = "mended" if is_mended else "faulty"
         with st.container(gap=None, key=f"lesson_{look}_{fault.name}"):
             st.toggle(
-                f"Mend {fault.title[0].lower()}{fault.title[1:]}",
+                f"Mend {fault.phrase}",
                 help="Swap these lines for the engine's own.",
                 **bound(f"mend_{exercise.name}_{fault.name}", is_mended, partial(_switch, fault)),
             )
