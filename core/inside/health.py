@@ -48,7 +48,7 @@ def measure(network: Network, trace: Trace, gradients: Gradients) -> list[LayerH
     with np.errstate(all="ignore"):
         return [
             LayerHealth(
-                activation_std=float(outputs.std(dtype=np.float64)),
+                activation_std=_root_mean_square(outputs - outputs.mean()),
                 weight_size=_size(network.parameters[index].get("weight")),
                 gradient_size=_size(gradients.parameters[index].get("weight")),
                 dead=_dead(layer, outputs),
@@ -61,8 +61,15 @@ def measure(network: Network, trace: Trace, gradients: Gradients) -> list[LayerH
 
 
 def _size(values: Array | None) -> float | None:
-    # Squares of a vanishing or exploding gradient don't fit in float32.
-    return None if values is None else float(np.sqrt(np.square(values, dtype=np.float64).mean()))
+    return None if values is None else _root_mean_square(values)
+
+
+def _root_mean_square(values: Array) -> float:
+    flat = values.ravel("K")
+    total = float(flat @ flat)
+    if not 1e-20 < total < np.inf:  # what vanishes or explodes has squares that float32 can't hold
+        total = float(np.square(flat, dtype=np.float64).sum())
+    return float(np.sqrt(total / len(flat)))
 
 
 def _dead(layer: Layer, outputs: Array) -> float | None:

@@ -28,13 +28,15 @@ def test_a_drawn_digit_is_followed_from_the_flow_to_one_cells_arithmetic(visit):
 
 
 def test_a_run_is_followed_to_its_end_and_its_mistakes_open(visit):
-    page = visit("/?layers=two-layer&steps=300")
+    page = visit("/?layers=two-layer&steps=9000")
+    button(page, "Fast").click()
+    settle(page)
     button(page, "Train").click()
-    expect(button(page, "Pause")).to_be_visible()
+    expect(page.locator(".st-key-status")).to_contain_text("Step")
     page.get_by_role("link", name="Inside").click()
     who = page.locator(".st-key-inside_digit")
     expect(who).to_contain_text("your run at step")
-    expect(page.locator(".st-key-inside_top")).to_contain_text("300")
+    expect(page.locator(".st-key-inside_top")).to_contain_text("9,000")
 
     page.get_by_role("tab", name="Mistakes").click()
     click_cell(page, "inside_confusion", 0.35, 0.35)
@@ -42,7 +44,7 @@ def test_a_run_is_followed_to_its_end_and_its_mistakes_open(visit):
     settle(page)
     page.locator(".st-key-inside_errors button").first.click()
     expect(who).to_contain_text("The label is 3")
-    expect(who).to_contain_text("at step 300")
+    expect(who).to_contain_text("at step 9,000")
     expect(page.locator(".flow .best b")).to_have_text("3")
 
     page.get_by_role("slider", name="Step").press("Home")

@@ -77,6 +77,14 @@ def test_health_matches_a_calculation_by_hand(noisy, digits):
     assert layer.gradient_size == pytest.approx(np.linalg.norm(gradient) / 7840**0.5)
 
 
+@pytest.mark.parametrize("size", [1e-30, 1e30])
+def test_sizes_hold_at_the_ends_of_float32(digits, size):
+    network = Network.create(Experiment(layers="dense 10").architecture())
+    network.parameters[0]["weight"][:] = size
+    (layer,) = health(network, CrossEntropy(), as_inputs(digits.images[:5]), digits.labels[:5])
+    assert layer.weight_size / size == pytest.approx(1)
+
+
 def test_dead_and_saturated_units_are_counted(digits):
     layers = "conv 4x3x3, relu, dense 5, sigmoid, dense 8, tanh, dense 10"
     network = Network.create(Experiment(layers=layers).architecture(), 0.0)

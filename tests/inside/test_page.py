@@ -48,11 +48,15 @@ def script():
 def page(monkeypatch, digits):
     """A visitor of a lab without workers: `add` a job for them, and `open` a tab."""
     visitor = Visitor(1, 0)
-    lab = SimpleNamespace(mnist=digits, visitor=lambda _: visitor, data_of=lambda *_: None)
+    lab = SimpleNamespace(
+        mnist=digits, visitors=[visitor], visitor=lambda _: visitor, data_of=lambda *_: None
+    )
     # Streamlit replaces __main__, which workers spawned by later tests would then run.
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     monkeypatch.setattr(server, "_labs", [lab])
     monkeypatch.setattr("streamlit.context", SimpleNamespace(cookies={COOKIE: ""}))
+
+    app = AppTest.from_function(script, default_timeout=60)
 
     def add(runs, data, **options):
         job = Job(runs, data, threading.Condition(), **{"kind": "run", "name": "Run"} | options)
@@ -61,7 +65,7 @@ def page(monkeypatch, digits):
 
     def open_tab(tab, **notes):
         visitor.notes.update(inside_tab=tab, **notes)
-        app = AppTest.from_function(script, default_timeout=60).run()
+        app.run()
         assert not app.exception, (tab, app.exception[0].message, app.exception[0].stack_trace)
         return app
 

@@ -4,11 +4,11 @@ from html import escape
 
 import numpy as np
 
-from core.arrays import Array
+from core.arrays import Array, Shape
 from core.inside.arithmetic import Arithmetic, Box, Change, Pooling, WeightedSum
 from core.inside.windows import MatrixProduct
 from core.layers import Dropout
-from playground.charts.inside.marks import captioned, number, reach, scale_of, tile, tint
+from playground.charts.inside.marks import captioned, number, reach, tile, tint
 
 LARGEST_GRID = 7
 """Larger kernels are shown as pictures, with their largest terms written out."""
@@ -60,15 +60,13 @@ def _products(weighted: WeightedSum, channel: int) -> str:
     names[2] += f", adding up to {number(weighted.by_channel[channel])}"
     is_small = max(weighted.inputs.shape[1:]) <= LARGEST_GRID
     inputs, weights, products = (
-        captioned(_grid(values[channel]) if is_small else _picture(values[channel], name), name)
+        captioned(
+            _grid(values[channel]) if is_small else tile(values[channel], "signed", name), name
+        )
         for values, name in zip(factors, names, strict=True)
     )
     row = f'<div class="factors">{inputs}<em>×</em>{weights}<em>=</em>{products}</div>'
     return row if is_small else row + _largest_terms(weighted)
-
-
-def _picture(values: Array, name: str) -> str:
-    return tile(values, scale_of(values) if name.startswith("input") else "signed", name)
 
 
 def _grid(values: Array, marks: dict[tuple[int, int], str] | None = None) -> str:
@@ -87,10 +85,7 @@ def _largest_terms(weighted: WeightedSum) -> str:
     order = np.argsort(-np.abs(products), kind="stable")
     limit, rows = reach(products), []
     for term in order[:TERMS]:
-        place = np.unravel_index(term, weighted.products.shape)
-        name = ("Unit {}" if len(place) == 1 else "Map {}, row {}, column {}").format(
-            *(index + 1 for index in place)
-        )
+        name = _input_name(int(term), weighted.products.shape)
         rows.append(
             f"<tr><th>{name}</th><td>{number(weighted.inputs.flat[term])}</td><td>×</td>"
             f"<td>{number(weighted.weights.flat[term])}</td><td>=</td>"
@@ -101,6 +96,13 @@ def _largest_terms(weighted: WeightedSum) -> str:
         rows.append(f'<tr><th colspan="5">The other {len(rest):,}</th><td>{total}</td></tr>')
     head = "<tr><th>Largest terms</th><th>input</th><th></th><th>weight</th><th></th><th></th></tr>"
     return f'<table class="terms">{head}{"".join(rows)}</table>'
+
+
+def _input_name(position: int, shape: Shape) -> str:
+    place = [index + 1 for index in np.unravel_index(position, shape)]
+    if len(shape) == 1:
+        return f"Unit {place[0]}"
+    return (f"Map {place[0]}, row" if shape[0] > 1 else "Row") + f" {place[1]}, column {place[2]}"
 
 
 def _total(weighted: WeightedSum, channel: int) -> str:

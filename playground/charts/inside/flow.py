@@ -35,6 +35,10 @@ def most_maps(architecture: Architecture) -> int:
     return max(shape[1] for shape in architecture.shapes if len(shape) == 3)
 
 
+def most_units(architecture: Architecture) -> int:
+    return max(shape[0] for shape in architecture.shapes if len(shape) == 1)
+
+
 def flow_picture(
     flow: Flow,
     probabilities: Array,
@@ -102,10 +106,11 @@ def _layer(flow: Flow, block: Block, place: int, column: _Column, is_last: bool)
             content = f'<i style="{tint(output[unit], limit, 60 if is_last else 100)}">{text}</i>'
         nodes.append(pickable(f"{place}:{unit}", title, content))
 
-    layers = flow.network.layers[column.first : column.depth]
+    titles = [layer.title for layer in flow.network.layers[column.first : column.depth]]
+    lines = titles if len(titles) > 1 else titles[0].split()  # or neighbours' would overlap
     return _column(
         block.name if column.first == block.first else "",
-        "<br>".join(escape(layer.title) for layer in layers),
+        "<br>".join(map(escape, lines)),
         shape_text(flow.network.architecture.shapes[column.depth]),
         f'<div class="nodes">{"".join(nodes)}</div>',
         "scores" if is_last else "maps" if output.ndim == 3 else "units",

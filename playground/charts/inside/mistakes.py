@@ -59,6 +59,7 @@ def confusion_chart(
         xaxis=_class_axis("The network's answer", names) | {"range": [-0.5, len(names) - 0.5]},
         yaxis=_class_axis("True class", names) | {"range": [len(names) - 0.5, -0.5]},
         shapes=outlines,
+        margin={"t": 26},  # or the toolbar would cover a cell
         showlegend=False,
     )
 

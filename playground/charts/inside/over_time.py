@@ -52,7 +52,14 @@ def stuck_chart(
                 if shares[0] is not None:
                     lines.append(_line(np.array(shares), f"{block.name} {kind}", len(lines)))
     share = axis("Share", tickformat=".0%", range=[-0.02, 1.03])
-    return _over_time(lines, steps, now, share) if lines else None
+    if not lines:
+        return None
+    if len(frames) > 1:
+        return _over_time(lines, steps, now, share)
+    names, shares = [line["name"] for line in lines], [line["y"][0] for line in lines]
+    bars = {"type": "bar", "x": names, "y": shares, "marker": {"color": ORANGE}}
+    bars |= {"texttemplate": "%{y:.0%}", "hoverinfo": "skip"}
+    return figure([bars], xaxis=axis("Layer"), yaxis=share)
 
 
 def gradient_chart(
@@ -80,6 +87,9 @@ def gradient_chart(
         minorloglabels="none",
         hoverformat=".2e",
     )
+    drawn = np.concatenate([line["y"] for line in lines])
+    if len(powers := np.log10(drawn[np.isfinite(drawn) & (drawn > 0)])):
+        size["range"] = [np.floor(powers.min()) - 0.1, np.ceil(powers.max()) + 0.1]
     return figure(lines, xaxis=axis("Layer"), yaxis=size, showlegend=True)
 
 

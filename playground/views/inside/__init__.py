@@ -22,10 +22,12 @@ TABS = {
     "Mistakes": mistakes.show,
 }
 ABOUT_ONE_DIGIT = ("Layers", "Arithmetic", "Pixels", "Learning")
+FIRST_MARK = "This page follows the first of these."
+STAND_IN = "Until then, an example stands in."
 
 
 def show() -> None:
-    started = time.monotonic()
+    started = time.thread_time()
     with st.container(gap=None, key="inside"):
         subject = choose_subject()
         with st.container(horizontal=True, gap="medium", key="inside_stage"):
@@ -34,8 +36,10 @@ def show() -> None:
             name, tab = next(pair for pair in zip(TABS, tabs, strict=True) if pair[1].open)
             if name in ABOUT_ONE_DIGIT:
                 with st.container(width=280, gap="xsmall", key="inside_digit"):
-                    canvas(subject.examples)
+                    marks = len(canvas(subject.examples).glyphs)
                     show_answer(subject.model, subject.who)
+                    if marks != 1:
+                        st.caption(FIRST_MARK if marks else STAND_IN)
         with tab, st.container(gap="xsmall"), reporting():
             TABS[name](subject)
-        follow(subject, cost=time.monotonic() - started)
+        follow(subject, cost=time.thread_time() - started)

@@ -65,8 +65,7 @@ def show(subject: Subject) -> None:
 def _search(subject: Subject, block: Block) -> Favourites | None:
     if not (data := subject.data):
         return None
-    train_size = subject.run.experiment.train_size if subject.job else None
-    examples = split(data, train_size).train[:SEARCHED]
+    examples = split(data, subject.run.experiment.train_size).train[:SEARCHED]
     with working("Searching the training pictures") as progress:
         return kept(
             ("favourites", subject.key, subject.frame.step, block.first),

@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.inside.blocks import blocks
 from core.inside.flow import follow
-from playground.charts.inside.flow import MAPS, ROOM, flow_picture, most_maps
+from playground.charts.inside.flow import MAPS, ROOM, UNITS, flow_picture, most_maps, most_units
 from playground.views.inside.controls import pick_unit, picture, question
 from playground.views.inside.subject import Subject
 from playground.widgets.session import bound, note, remember, remembered
@@ -24,6 +24,10 @@ def show(subject: Subject) -> None:
             help="Also show the maps before each batch norm and activation.",
             **remembered("inside_unfolded", False),
         )
+        cut = (
+            f" Of more units, the {UNITS} most active." if most_units(architecture) > UNITS else ""
+        )
+        st.caption("Wires are the largest contributions." + cut)
 
     def open_arithmetic(pick: str) -> None:
         block, unit = map(int, pick.split(":"))

@@ -2,18 +2,20 @@
 
 import time
 
+from playground.server import lab
 from playground.views.inside.playing import every, is_playing, stop_playing
 from playground.views.inside.subject import Subject, go_to_moment
+from playground.widgets.session import visitor
 
 FRAME_SECONDS = 0.45
-REST = 4
-"""A page that follows a run rests so many times as long as it took to draw. So a heavy tab or a
-crowded server skips moments, and never falls behind."""
 
 
 def follow(subject: Subject, cost: float) -> None:
-    """`cost` is how many seconds the page took to draw. Nothing polls while nothing moves."""
-    job, due = subject.job, time.monotonic() + REST * cost
+    """`cost` is the CPU seconds that the page took to draw. Nothing polls while nothing moves."""
+    # Resting this long, all viewers together use under half a core. So a heavy tab or a crowded
+    # server skips moments, and never falls behind.
+    viewers = sum(other.connections for other in lab().visitors)
+    job, due = subject.job, time.monotonic() + (3 + 2 * viewers) * cost
 
     def next_moment() -> bool:
         go_to_moment(subject, subject.now + 1)
@@ -24,7 +26,8 @@ def follow(subject: Subject, cost: float) -> None:
     def has_news() -> bool:
         assert job is not None
         has_moved = job.runs[subject.entrant] is not subject.run
-        return not job.busy or (has_moved and time.monotonic() > due)
+        has_ended = not job.busy or job not in visitor().jobs
+        return has_ended or (has_moved and time.monotonic() > due)
 
     if is_playing("time"):
         every(FRAME_SECONDS, next_moment)
