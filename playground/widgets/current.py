@@ -1,5 +1,6 @@
 """What the Playground page has in hand. Other pages use this to send something there."""
 
+from core.data.dataset import Dataset
 from core.experiment import Experiment
 from core.run import Run
 from playground.runs.job import Job
@@ -46,8 +47,8 @@ def show_job(job: Job | None) -> None:
         remember("settings", job.run.experiment)
 
 
-def train(experiment: Experiment | None = None) -> Job:
-    """Start a run on the Playground page."""
-    job = lab().start(visitor(), [experiment or current_settings()], pace=pace())
+def train(experiment: Experiment | None = None, data: Dataset | None = None) -> Job:
+    """Start a run on the Playground page, on the visitor's chosen data unless told otherwise."""
+    job = lab().start(visitor(), [experiment or current_settings()], data, pace=pace())
     show_job(job)
     return job
