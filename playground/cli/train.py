@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from core.diagnosis import Diagnosis, diagnose
 from core.errors import InputError
 from core.experiment import Experiment
 from core.run import Run
@@ -57,7 +58,7 @@ def train(
             save_run(run, save)
             typer.echo(f"Saved at step {run.step:,}. Go on with --resume {save}", err=True)
         raise
-    _report(run, as_json)
+    _report(run, diagnose(run, dataset), as_json)
     if save:
         save_run(run, save)
 
@@ -69,7 +70,7 @@ def _reopen(path: Path, settings: dict[str, Any]) -> Run:
     return run.extended(more) if more else run
 
 
-def _report(run: Run, as_json: bool) -> None:
+def _report(run: Run, found: Diagnosis | None, as_json: bool) -> None:
     if as_json:
         print_json(
             {
@@ -80,12 +81,13 @@ def _report(run: Run, as_json: bool) -> None:
                 "steps": run.step,
                 "train_seconds": run.train_seconds,
                 "parameters": run.architecture.parameter_count,
+                "diagnosis": found and found.as_record(),
             }
         )
-    elif run.status == "diverged":
-        print(f"Diverged at step {run.step:,}: the loss blew up. Try a lower --lr or --init he.")
-    else:
+    elif run.status != "diverged":
         print(f"{run.step:,} steps in {run.train_seconds:.1f} s, final loss {run.final_loss:.4f}")
         print(f"Validation accuracy {run.validation_accuracy:.2%}")
         if run.test_accuracy is not None:
             print(f"Test accuracy {run.test_accuracy:.2%}")
+    if found and not as_json:
+        print(found)

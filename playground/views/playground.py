@@ -26,6 +26,7 @@ from playground.widgets.current import (
     train,
     use_settings,
 )
+from playground.widgets.diagnosis import show_diagnosis
 from playground.widgets.drawing import canvas, current_image
 from playground.widgets.live import live, pace_control, transport
 from playground.widgets.misreading import why_misread
@@ -100,8 +101,8 @@ def _change_settings(new: Experiment) -> None:
 def _show_trouble(job: Job) -> None:
     if job.failure:
         st.error(job.failure)
-    elif job.run.status == "diverged":
-        st.warning(f"This run diverged at step {job.run.step:,}: its loss blew up, so it stopped.")
+    else:
+        show_diagnosis(job)
 
 
 def _show_curves(job: Job | None) -> None:
