@@ -23,6 +23,8 @@ class Allowance:
     total_bytes: int = 3000 * MB
     datasets: int = 6
     dataset_bytes: int = 1000 * MB
+    upload_share: float = 1
+    """Of the readers' own limits on what an upload may unpack to."""
     visitors: int = 500
     grace_seconds: float = 120
     """How long runs go on after their visitor's last tab has closed."""
@@ -51,5 +53,6 @@ CLASSROOM = Allowance(
     visitor_bytes=250 * MB,
     total_bytes=900 * MB,
     datasets=3,
+    upload_share=0.15,
     dataset_bytes=120 * MB,
 )

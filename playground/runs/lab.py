@@ -4,7 +4,7 @@ import itertools
 import os
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
@@ -31,6 +31,7 @@ class Lab:
     def __init__(self, allowance: Allowance = ALONE, workers: int | None = None) -> None:
         self.allowance = allowance
         self._changed = threading.Condition()
+        self._reading = threading.Lock()
         self._visitors: dict[str, Visitor] = {}
         self._numbers = itertools.count(1)
         self._bytes: WeakKeyDictionary[Job, int] = WeakKeyDictionary()
@@ -89,6 +90,13 @@ class Lab:
         """The data that a run learned from, if it is here."""
         known = [self.mnist, *visitor.datasets, *(job.data for job in visitor.jobs)]
         return next((d for d in known if d and d.fingerprint == run.source.fingerprint), None)
+
+    def read_data(self, visitor: Visitor, files: Mapping[str, bytes]) -> Dataset:
+        """Add an upload. One is read at a time, since reading takes several times its size."""
+        from core.data.sources import limits, read_upload
+
+        with self._reading, limits.reduced_to(self.allowance.upload_share):
+            return self.add_data(visitor, read_upload(files))
 
     def add_data(self, visitor: Visitor, data: Dataset) -> Dataset:
         """Keep a data set for a visitor. Returns it at 28×28, shared with the workers."""

@@ -1,6 +1,8 @@
+import io
 import time
 from dataclasses import replace
 
+import numpy as np
 import psutil
 import pytest
 from numpy.testing import assert_array_equal
@@ -142,3 +144,10 @@ def test_the_board_takes_only_runs_that_were_trained_here(lab, digits):
         board.post(bo, own, "FIRST", digits.fingerprint)
     with pytest.raises(InputError, match="on MNIST"):
         board.post(bo, own, "Second", lab.mnist.fingerprint)
+
+
+def test_a_class_may_unpack_less_than_one_user_alone(lab):
+    content = io.BytesIO()
+    np.savez_compressed(content, x_train=np.zeros((160_000, 4, 4), np.uint8))
+    with pytest.raises(InputError, match="more than 150,000 examples"):
+        lab.read_data(lab.visitor("a"), {"many.npz": content.getvalue()})

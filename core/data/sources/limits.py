@@ -1,5 +1,9 @@
 """How much we read. The largest set in common use, EMNIST ByClass, fits every limit."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
 from core.errors import InputError
 
 MAX_BYTES = 1_500_000_000
@@ -14,7 +18,22 @@ MAX_PHOTOS = 20_000
 MAX_PHOTO_PIXELS = 20_000_000_000
 
 
+_share = ContextVar("share", default=1.0)
+
+
+@contextmanager
+def reduced_to(share: float) -> Iterator[None]:
+    """For a server that many people use, the limits of size shrink to this share."""
+    token = _share.set(share)
+    try:
+        yield
+    finally:
+        _share.reset(token)
+
+
 def check(name: str, amount: int, limit: int, unit: str) -> None:
+    if limit != MAX_CLASSES:
+        limit = round(limit * _share.get())
     if amount > limit:
         raise InputError(f"{name} has more than {limit:,} {unit}, our limit. Use a part of it.")
 

@@ -46,12 +46,10 @@ def show_own_data() -> None:
 
 
 def _read(files: list[UploadedFile]) -> list[str]:
-    from core.data.sources import read_upload
-
     contents = {file.name: file.getvalue() for file in files}
     if len(contents) < len(files):
         raise InputError("Two of these files have the same name. Upload their folders as a zip.")
-    remember("data_shown", lab().add_data(visitor(), read_upload(contents)))
+    remember("data_shown", lab().read_data(visitor(), contents))
     return []
 
 
