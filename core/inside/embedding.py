@@ -68,12 +68,16 @@ def tsne(distances: Array, start: Array) -> Array:
 
     y, velocity = start.astype(np.float32), np.zeros((count, 2), np.float32)
     ones = np.ones((count, 1), np.float32)
+    k, forces = np.empty_like(p), np.empty_like(p)  # reused, so that they stay in the cache
     for step in range(STEPS):
         squares = (y * y).sum(axis=1, keepdims=True)
-        k = 1 / (np.hstack([-2 * y, squares + 1, ones]) @ np.hstack([y, ones, squares]).T)
+        np.matmul(np.hstack([-2 * y, squares + 1, ones]), np.hstack([y, ones, squares]).T, out=k)
+        np.reciprocal(k, out=k)
         # Extra attraction at first lets the clusters gather before they spread out.
         exaggeration = 4 if step < STEPS // 2 else 1
-        forces = (p - k * (1 / (exaggeration * (k.sum() - count)))) * k
+        np.multiply(k, -1 / (exaggeration * ((k @ ones).sum() - count)), out=forces)
+        forces += p
+        forces *= k
         pulled = forces @ np.hstack([y, ones])
         velocity = 0.8 * velocity + count * (pulled[:, :2] - pulled[:, 2:] * y)
         y += velocity

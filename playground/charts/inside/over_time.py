@@ -58,7 +58,7 @@ def stuck_chart(
         return _over_time(lines, steps, now, share)
     names, shares = [line["name"] for line in lines], [line["y"][0] for line in lines]
     bars = {"type": "bar", "x": names, "y": shares, "marker": {"color": ORANGE}}
-    bars |= {"texttemplate": "%{y:.0%}", "hoverinfo": "skip"}
+    bars |= {"texttemplate": "%{y:.0%}", "textposition": "outside", "hoverinfo": "skip"}
     return figure([bars], xaxis=axis("Layer"), yaxis=share)
 
 

@@ -40,6 +40,8 @@ def show() -> None:
                     show_answer(subject.model, subject.who)
                     if marks != 1:
                         st.caption(FIRST_MARK if marks else STAND_IN)
+            else:
+                st.empty()  # takes the canvas away now, and not after the tab's computing
         with tab, st.container(gap="xsmall"), reporting():
             TABS[name](subject)
         follow(subject, cost=time.thread_time() - started)

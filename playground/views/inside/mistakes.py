@@ -10,6 +10,7 @@ from core.inside.embedding import POINTS, hidden_map, pixel_places
 from core.inside.mistakes import Verdicts, judge
 from playground.charts.inside.mistakes import (
     MOST_CLASSES,
+    MOST_EXAMPLES,
     accuracy_chart,
     confusion_chart,
     examples_picture,
@@ -73,7 +74,9 @@ def _show_examples(verdicts: Verdicts, cell: tuple[int, int] | None, data: Datas
     entries = verdicts.cell(*cell) if cell else verdicts.errors
     if cell:
         truth, answer = (data.class_names[index] for index in cell)
-        heading(f"{truth} read as {answer}", f"{len(entries):,} in all; click one to follow it")
+        some = f", the {MOST_EXAMPLES} surest shown" if len(entries) > MOST_EXAMPLES else ""
+        hint = f"{len(entries):,} in all{some}; click one to follow it"
+        heading(f"{truth} read as {answer}", hint)
     else:
         heading("The most confident errors", "true class → answer; click one to follow it")
     if len(entries):
