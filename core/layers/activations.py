@@ -51,7 +51,8 @@ class Sigmoid(Activation):
         return y
 
     def slope(self, y: Array) -> Array:
-        return y * (1 - y)
+        slope: Array = y * (1 - y)
+        return slope
 
 
 class Tanh(Activation):
@@ -65,4 +66,5 @@ class Tanh(Activation):
         return y
 
     def slope(self, y: Array) -> Array:
-        return 1 - y * y
+        slope: Array = 1 - y * y
+        return slope

@@ -34,7 +34,7 @@ def sheet_uri(tiles: Array, scale: Scale, columns: int, limit: float | None = No
     """Tiles (count, height, width) on one scale, up to `limit` or their largest magnitude."""
     values = np.nan_to_num(np.asarray(tiles, np.float32))
     values = values / (limit or float(np.abs(values).max()) or 1)
-    shares = (values + 1) / 2 if scale == "signed" else values
+    shares: Array = (values + 1) / 2 if scale == "signed" else values
     count, height, width = tiles.shape
     rows = math.ceil(count / columns)
     cells = np.full((rows * columns, height + 1, width + 1), _LEVELS, np.uint8)

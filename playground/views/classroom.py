@@ -120,7 +120,7 @@ def _board_controls(board: Board) -> None:
         st.download_button("Download the board", as_csv, "board.csv", "text/csv", on_click="ignore")
         with st.popover("Clear the board"):
             st.button("Remove every post", on_click=board.clear)
-        st.button("Stop all runs", on_click=lambda: [_stop(job) for _, job in _busy_jobs()])
+        st.button("Stop all runs", on_click=_stop_all)
 
 
 def _show_load(board: Board) -> None:
@@ -145,3 +145,8 @@ def _busy_jobs() -> list[tuple[Visitor, Job]]:
 
 def _stop(job: Job) -> None:
     job.fail("The teacher stopped this run.")
+
+
+def _stop_all() -> None:
+    for _, job in _busy_jobs():
+        _stop(job)

@@ -66,7 +66,7 @@ def _companions(path: Path) -> list[Path]:
 
 def _read(name: str, given: Iterable[File]) -> Dataset:
     files = list(islice((f for file in given for f in unpacked(file)), limits.MAX_EXAMPLES + 1))
-    limits.check(name, len(files), limits.MAX_EXAMPLES, "files")
+    limits.check_size(name, len(files), limits.MAX_EXAMPLES, "files")
     used, parts = _read_parts(name, relatives.one_emnist_split(files))
     dataset = join(name, parts)
 

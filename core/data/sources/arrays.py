@@ -22,7 +22,7 @@ def check_declared(name: str, shape: Shape, item_size: int) -> None:
     limits.check_pictures(name, max(shape, default=0), math.prod(shape))
     if len(shape) > 2:
         limits.check(name, sorted(shape)[-2], limits.MAX_SIDE, "pixels a side")
-    limits.check(name, math.prod(shape) * item_size, limits.MAX_BYTES, "bytes when unpacked")
+    limits.check_size(name, math.prod(shape) * item_size, limits.MAX_BYTES, "bytes when unpacked")
 
 
 def pair_up(source: str, arrays: Sequence[Named]) -> list[Part]:

@@ -25,7 +25,7 @@ class Reading(ExitStack):
 
     def spend(self, name: str, size: int) -> None:
         self.used += size
-        limits.check(name, self.used, limits.MAX_BYTES, "bytes when unpacked")
+        limits.check_size(name, self.used, limits.MAX_BYTES, "bytes when unpacked")
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class File:
     @contextmanager
     def open(self) -> Iterator[io.BufferedReader]:
         """The content. Browsers unpack a .gz and keep its name, so the first bytes decide."""
-        limits.check(self.name, self.size, limits.MAX_BYTES, "bytes")
+        limits.check_size(self.name, self.size, limits.MAX_BYTES, "bytes")
         with _reporting(self.name), self.open_stored() as stored:
             is_gzipped = stored.read(2) == b"\x1f\x8b"
             stored.seek(0)
@@ -110,7 +110,7 @@ def unpacked(file: File, depth: int = 0) -> Iterator[File]:
         yield file
         return
     limits.check(file.name, depth, _MAX_NESTING, "archives around it")
-    limits.check(file.name, file.size, limits.MAX_BYTES, "bytes")
+    limits.check_size(file.name, file.size, limits.MAX_BYTES, "bytes")
     with _reporting(file.name):
         if depth:  # a zip is read by seeking, which is slow inside another zip
             stored: IO[bytes] = io.BytesIO(file.read())
@@ -118,7 +118,7 @@ def unpacked(file: File, depth: int = 0) -> Iterator[File]:
             stored = file.reading.enter_context(file.open_stored())
         archive = zipfile.ZipFile(stored)
     size = sum(member.file_size for member in archive.infolist())
-    limits.check(file.name, size, limits.MAX_BYTES, "bytes when unpacked")
+    limits.check_size(file.name, size, limits.MAX_BYTES, "bytes when unpacked")
     for member in archive.infolist():
         if member.is_dir() or _is_litter(path := _as_path(member.filename)):
             continue

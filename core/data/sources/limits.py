@@ -31,13 +31,15 @@ def reduced_to(share: float) -> Iterator[None]:
         _share.reset(token)
 
 
+def check_size(name: str, amount: int, limit: int, unit: str) -> None:
+    check(name, amount, round(limit * _share.get()), unit)
+
+
 def check(name: str, amount: int, limit: int, unit: str) -> None:
-    if limit != MAX_CLASSES:
-        limit = round(limit * _share.get())
     if amount > limit:
         raise InputError(f"{name} has more than {limit:,} {unit}, our limit. Use a part of it.")
 
 
 def check_pictures(name: str, count: int, pixels: int) -> None:
-    check(name, count, MAX_EXAMPLES, "examples")
-    check(name, pixels, MAX_PIXELS, "pixels")
+    check_size(name, count, MAX_EXAMPLES, "examples")
+    check_size(name, pixels, MAX_PIXELS, "pixels")

@@ -35,7 +35,7 @@ def read_lines(name: str, stream: io.BufferedReader) -> Iterator[Line]:
     try:
         for number, line in enumerate(iter(lambda: text.readline(_LONGEST_LINE + 1), ""), start=1):
             limits.check(name, len(line), _LONGEST_LINE, "characters in a line")
-            limits.check(name, number, 3 * limits.MAX_EXAMPLES, "lines")
+            limits.check_size(name, number, 3 * limits.MAX_EXAMPLES, "lines")
             if line.strip(FILLER + '"'):
                 yield number, line.rstrip("\n")
     except UnicodeDecodeError as error:

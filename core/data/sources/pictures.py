@@ -74,7 +74,7 @@ def _places(folders: set[Folders]) -> dict[Folders, tuple[Role, str]]:
 
 def _images(source: str, files: list[File]) -> Pixels:
     """Small squares of one size as they are. In any other picture, the writing is centred."""
-    limits.check(source, sum(file.size for file in files), limits.MAX_BYTES, "bytes")
+    limits.check_size(source, sum(file.size for file in files), limits.MAX_BYTES, "bytes")
     with warnings.catch_warnings(action="ignore"):
         sizes, greys = zip(*map(_glance, files), strict=True)
     (side, height), count = Counter(sizes).most_common(1)[0]
@@ -83,8 +83,8 @@ def _images(source: str, files: list[File]) -> Pixels:
     else:
         side, is_ready = SIDE, np.zeros(len(files), bool)
     limits.check_pictures(source, len(files), len(files) * side * side)
-    limits.check(source, int((~is_ready).sum()), limits.MAX_PHOTOS, "photos or scans")
-    limits.check(source, sum(x * y for x, y in sizes), limits.MAX_PHOTO_PIXELS, "pixels")
+    limits.check_size(source, int((~is_ready).sum()), limits.MAX_PHOTOS, "photos or scans")
+    limits.check_size(source, sum(x * y for x, y in sizes), limits.MAX_PHOTO_PIXELS, "pixels")
 
     images = np.empty((len(files), side, side), np.uint8)
     for image, file, ready, grey in zip(images, files, is_ready, greys, strict=True):
