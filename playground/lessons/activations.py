@@ -18,7 +18,7 @@ from playground.lessons.base import Finding, Lesson, Panel, hidden_layers
 from playground.lessons.excerpts import Excerpt
 
 INITS: dict[str, Init] = {"Std 1": 1.0, "Std 0.01": 0.01, "Xavier": "xavier", "He": "he"}
-RANGES = {"sigmoid": (0.0, 1.0), "tanh": (-1.0, 1.0), "relu": (0.0, 3.0)}
+RANGES = {"sigmoid": (0.0, 1.0), "tanh": (-1.0, 1.0), "relu": (0.0, 6.0)}
 LAYERS, UNITS, INPUTS = 5, 100, 1000
 
 

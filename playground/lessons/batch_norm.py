@@ -15,7 +15,7 @@ from playground.charts.style import line_style
 from playground.lessons.base import Finding, Lesson, Panel, hidden_layers
 from playground.lessons.excerpts import Excerpt
 from playground.lessons.scores import train_accuracies
-from playground.lessons.wording import listing
+from playground.lessons.wording import counted, listing
 
 STDS = np.array([float(f"{std:.2g}") for std in np.logspace(0, -4, 16)])
 SIDES = {"No batch norm": False, "Batch norm": True}
@@ -58,8 +58,8 @@ class BatchNormForgives(Lesson):
             f"{LEARNED:.0%} training accuracy; without it, {np.sum(without >= LEARNED)}. "
             f"It did better at {len(wins)} of them, and {lost or 'worse at none'}."
         )
-        if broken := [entrant.name.lower() for entrant in entrants if entrant.diverged]:
-            conclusion += f" Diverged: {'; '.join(broken)}."
+        if broken := sum(entrant.diverged for entrant in entrants):
+            conclusion += f" {counted(broken, 'run')} diverged."
         flat = (None if np.isnan(score) else float(score) for score in scores.T.ravel())
         return Finding(conclusion, dict(zip(self.lineup, flat, strict=True)))
 

@@ -50,7 +50,7 @@ class BugLab(Exercise):
             "sigmoid",
             "The sigmoid",
             Excerpt(faulty.FlippedSigmoid.function, first="y:"),
-            Excerpt(Sigmoid.function, first="return"),
+            Excerpt(Sigmoid.function, first="y:"),
             "1/(1 + e⁻ˣ) had lost its minus, so the curve fell while its derivative said it rose.",
         ),
         Fault(

@@ -50,11 +50,12 @@ class Regularising(Lesson):
         )
         figures = {"train without": train[0], "test without": test[0]}
         figures |= {"train with": train[1], "test with": test[1]}
-        seeds = np.arange(1, len(tests[0]) + 1)
+        seeds = np.arange(len(tests[0]))
         drawn = [
             Line(entrant.name, seeds, np.array(tests[i]), line_style(i + 2))
             for i, entrant in enumerate(entrants)
         ]
+        labels = [str(run.experiment.seed) for run in entrants[0].runs]
         y = axis("Test accuracy", tickformat=".3~%", hoverformat=".1%")
-        chart = lines(drawn, axis("Seed, in turn", dtick=1), y)
+        chart = lines(drawn, axis("Seed", tickvals=seeds.tolist(), ticktext=labels), y)
         return Finding(conclusion, figures, [Panel("Test set", "do all seeds agree?", chart)])
