@@ -27,7 +27,7 @@ def filters_and_maps(network: Network, image: Array, start: Network | None) -> s
     first = next(i for i, layer in enumerate(layers) if isinstance(layer, Weighted))
     is_conv, units = isinstance(layers[first], Conv), len(network.parameters[first]["weight"])
     most, columns = MOST_TILES, 16 if is_conv and units > 16 else 8
-    note = (f"{most} of {units}; " if units > most else "") + "red is +, blue is −"
+    note = (f"{most} of {units}; " if units > most else "") + "red is positive, blue negative"
     title = "Filters" if is_conv else "First layer's weights"
     if start is network:
         title += " before training"
@@ -53,7 +53,9 @@ def filters_and_maps(network: Network, image: Array, start: Network | None) -> s
             scale: Scale = "signed" if maps.min() < 0 else "positive"
             # Each map gets its own scale, or the strongest would leave the rest dark.
             maps = maps / (np.abs(maps).max(axis=(1, 2), keepdims=True) + 1e-30)
-            picture = sheet(maps, scale, title, columns=_columns(maps) if number == 1 else 16)
+            picture = sheet(
+                maps, scale, title, columns=16 if number > 1 and stage > end else _columns(maps)
+            )
             parts.append(titled(title, picture, shape_text(shapes[stage])))
     return "".join(parts)
 

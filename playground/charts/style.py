@@ -37,7 +37,8 @@ def line_style(index: int) -> dict[str, Any]:
 
 def optimizer_style(name: str) -> dict[str, Any]:
     """An optimizer looks the same on every page."""
-    return line_style(list(Optimizer.kinds(unlisted=True)).index(name))
+    classics = ["sgd", "momentum", "adam", "adagrad"]  # they race most, and get the clearest styles
+    return line_style(list(dict.fromkeys([*classics, *Optimizer.kinds(unlisted=True)])).index(name))
 
 
 def faded(colour: str, opacity: float) -> str:

@@ -51,7 +51,7 @@ CLASSROOM = Allowance(
     Limits(parameters=1_000_000, activation_megabytes=150, step_gigaflops=10, steps=200_000),
     job_history_bytes=16 * MB,
     visitor_bytes=250 * MB,
-    total_bytes=900 * MB,
+    total_bytes=1150 * MB,
     datasets=3,
     upload_share=0.15,
     dataset_bytes=120 * MB,
