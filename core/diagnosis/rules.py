@@ -12,6 +12,9 @@ from core.diagnosis.remedies import written
 from core.diagnosis.signs import Signs
 from core.run import Run
 
+FAINT = 0.02
+"""A `Probe.signal` below this can hold a run back."""
+
 
 def overfitting(signs: Signs) -> Diagnosis | None:
     if signs.diverged or not signs.run.checks or signs.latest.train_accuracy < 0.9:
@@ -91,10 +94,12 @@ def rate_too_high(signs: Signs) -> Diagnosis | None:
         return Diagnosis(
             "rate too high",
             "The learning rate is too high: each step overshoots further.",
-            f"{written(highest)} is {times:,.0f} times the usual rate." if times >= 2 else "",
+            f"A rate of {written(highest)} is {times:,.0f} times the usual." if times >= 2 else "",
             remedies.lower_rate(signs),
         )
-    if highest < 4 * signs.usual_rate or not signs.lags(patience=10, floor=0.1):
+    is_high = highest >= 4 * signs.usual_rate and signs.lags(patience=10, floor=0.1)
+    # Now and then even a usual rate is too much: the loss leaps, and never recovers.
+    if not is_high and not (signs.overshoot > 2 and signs.lags(patience=50, floor=0.5)):
         return None
     start, now, remedy = signs.at_start, signs.now, remedies.lower_rate(signs)
     blame = f"The learning rate of {written(highest)}"
@@ -129,10 +134,10 @@ def rate_far_too_low(signs: Signs) -> Diagnosis | None:
 
 def vanishing(signs: Signs) -> Diagnosis | None:
     """The fainter the signal at the start, the sooner a lag is put down to it."""
-    if not signs.lags(patience=20, floor=0.1) or not signs.may_start_badly:
+    if not signs.lags(patience=20, floor=0.2) or not signs.may_start_badly:
         return None
     start = signs.at_start
-    if start.signal > (0.02 if signs.lags(patience=80, floor=0.3) else 0.0003):
+    if start.signal > (FAINT if signs.lags(patience=80, floor=0.3) else 0.0003):
         return None
     remedy = remedies.sound_start(signs)
     if signs.run.experiment.init == 0:
@@ -150,8 +155,10 @@ def vanishing(signs: Signs) -> Diagnosis | None:
 
 def dead_layer(signs: Signs) -> Diagnosis | None:
     """A narrow layer can die at any rate."""
-    if not signs.lags(patience=50, floor=0.5) or signs.now.dead < 0.95:
+    if not signs.lags(patience=20, floor=0.5) or signs.now.dead < 0.95:
         return None
+    if not isinstance(signs.run.experiment.init, str) and signs.at_start.signal < FAINT:
+        return None  # they died of a vanishing signal
     return Diagnosis(
         "dead units",
         "A layer's ReLUs are dead, so nothing gets through it.",
@@ -176,14 +183,14 @@ def stopped_short(signs: Signs) -> Diagnosis | None:
 
 
 RULES = (
-    overfitting,
     too_much_dropout,
     large_start,
+    overfitting,
     too_much_decay,
     rate_too_high,
     rate_far_too_low,
-    vanishing,
     dead_layer,
+    vanishing,
     stopped_short,
 )
 """The first that applies is the diagnosis. A cause comes before those that it can look like."""

@@ -23,8 +23,9 @@ def job_summary(job: Job) -> str:
 
 
 def overlay(runs: Mapping[str, Run], measure: Measure) -> Figure:
+    dots = {"mode": "lines+markers", "marker": {"size": 4}}  # a run may have only one check yet
     lines = [
-        validation_line(run, measure, name=label(name), line=line_style(index))
+        validation_line(run, measure, name=label(name), line=line_style(index), **dots)
         for index, (name, run) in enumerate(runs.items())
     ]
     return figure(

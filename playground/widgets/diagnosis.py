@@ -16,6 +16,7 @@ _latest: WeakKeyDictionary[Job, tuple[object, Diagnosis | None]] = WeakKeyDictio
 def show_diagnosis(job: Job) -> None:
     """Nothing for a healthy run. It may be called from a fragment."""
     if (found := _diagnosis(job)) is None:
+        st.empty()  # a fragment can later write only where it wrote on the page's full run
         return
     with st.container(horizontal=True, vertical_alignment="center", key="diagnosis"):
         st.html(

@@ -66,3 +66,5 @@ def test_a_teacher_opens_what_was_handed_in_and_builds_on_it(visit, mnist, tmp_p
     page.reload()
     button(page, "Open").click()
     expect(page.locator(".status")).to_contain_text("My handwriting and MNIST")
+    button(page, "Save & share").click()
+    expect(page.get_by_text("no link or script can repeat it")).to_be_visible()

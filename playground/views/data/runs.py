@@ -161,7 +161,7 @@ def _reopen(job: Job) -> None:
 
 def _show_more(job: Job) -> None:
     places = told_apart((name, index) for index, name in enumerate(job.names))
-    name = st.selectbox("Run", list(places)) if len(places) > 1 else job.name
+    name = st.selectbox("Run to save or train on", list(places)) if len(places) > 1 else job.name
     index = places.get(name, 0)
     download_run(job, index, name)
     download_curves(lambda: {n: job.runs[i] for n, i in places.items()}, key=f"csv_{job.id}")
@@ -170,7 +170,8 @@ def _show_more(job: Job) -> None:
         go_to("inside")
     _show_train_on(job.runs[index], name)
     delete = partial(lab().delete, visitor(), job)
-    st.button("Delete", icon=":material/delete:", width="stretch", on_click=delete)
+    label = f"Delete all {len(places)} runs" if len(places) > 1 else "Delete"
+    st.button(label, icon=":material/delete:", width="stretch", on_click=delete)
 
 
 def _show_train_on(run: Run, name: str) -> None:
