@@ -199,6 +199,7 @@ def test_a_newer_file_asks_for_an_upgrade_whatever_else_has_changed():
         {"step": 5},
         {"step": 10**30},
         {"status": "finished"},
+        {"checks": []},
         {"frames": [3, 0]},
         {"frames": [0, 2]},
         {"checks": [[99, 1, 1, 1, 1]]},
