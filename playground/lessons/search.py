@@ -11,7 +11,7 @@ from core.race.entrant import Entrant
 from core.race.measures import ACCURACY
 from playground.charts.curves import measure_axis
 from playground.charts.lesson import dots, log_axis
-from playground.lessons.base import Finding, Lesson, Panel, hidden_layers
+from playground.lessons.base import Finding, Lesson, Panel
 from playground.lessons.excerpts import Excerpt
 from playground.lessons.scores import mean_of
 
@@ -24,17 +24,17 @@ class Search(Lesson):
     title = "Searching for settings"
     topic, place = "Optimizers", 3
     question = "Which matters more, the learning rate or the weight decay?"
-    setup = f"{TRIALS} random trials, each 50 epochs of SGD on 400 images with 6 hidden layers."
+    setup = f"{TRIALS} random trials, each 100 epochs of SGD for two-layer on 400 images."
     excerpts = (Excerpt(Learner.learn, first="self.batch(step)"),)
     together, may_diverge = False, True
 
     def entries(self) -> dict[str, Experiment]:
         """Drawn evenly in the logarithm, since it is the order of magnitude that is unknown."""
         base = Experiment(
-            layers=hidden_layers(6),
+            layers="two-layer",
             optimizer="sgd",
             train_size=400,
-            epochs=50,
+            epochs=100,
             seed=self.seed,
             checks=1,
             score_test=False,
