@@ -8,7 +8,7 @@ import numpy as np
 
 from core.ink.glyphs import Glyph
 from core.ink.reading import read_glyphs
-from core.network import Network
+from core.inside.replay import change, moments
 from core.race.entrant import Entrant
 from core.race.race import Race, as_value, value_name
 from core.race.standings import Cell
@@ -16,6 +16,7 @@ from core.race.verdict import Verdict
 from core.run import Run
 from playground.charts.answer import answer_text, probability_bars
 from playground.charts.filters import first_weights
+from playground.charts.inside.filters import first_title, has_filters
 from playground.charts.status import status_line
 from playground.charts.tiles import sheet, titled
 from playground.runs.job import Job
@@ -94,9 +95,9 @@ def answer_cards(entrants: Sequence[Entrant], styles: Styles, glyphs: Sequence[G
 def _filters(run: Run) -> str:
     """The random start hides much of what is learned, so the change is shown by itself too."""
     network = run.model.network
-    count = 8 if len(network.architecture.shapes[1]) == 3 else 4
-    pictures = titled("", first_weights(network, count, count), "Filters")
-    if run.history:
-        change = Network(network.architecture, network.values - run.history[0].values)
-        pictures += titled("", first_weights(change, count, count), "Change since the start")
+    count = 8 if has_filters(network) else 4
+    pictures = titled("", first_weights(network, count, count), first_title(network))
+    if len(frames := moments(run)) > 1:
+        learned = change(run, frames[0], frames[-1])
+        pictures += titled("", first_weights(learned, count, count), "Learned so far")
     return pictures

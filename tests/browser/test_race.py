@@ -20,7 +20,7 @@ def test_a_linked_race_runs_to_a_verdict_and_all_entrants_read_a_digit(visit):
 
     draw(page)
     expect(page.locator(".entrants .answer")).to_have_count(3)
-    button(page, "Share").click()
+    button(page, "Save & share").click()
     with page.expect_download() as download:
         button(page, "Curves as CSV").click()
     rows = csv.DictReader(download.value.path().read_text().splitlines())

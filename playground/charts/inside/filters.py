@@ -8,6 +8,7 @@ from core.arrays import Array
 from core.data.dataset import Dataset
 from core.inside.blocks import Block, weighted_blocks
 from core.inside.favourites import Favourites, favourite_patches
+from core.layers import Conv
 from core.network import Network
 from core.trace import unit_weights
 from playground.charts.filters import first_weights
@@ -22,6 +23,15 @@ def first_layer(network: Network) -> str:
     """Few filters are shown larger."""
     units = len(unit_weights(network, weighted_blocks(network.architecture)[0].first))
     return first_weights(network, PAGE, 4 if units <= 8 else 8)
+
+
+def has_filters(network: Network) -> bool:
+    """Whether the first layer with weights is a convolution."""
+    return isinstance(network.layers[weighted_blocks(network.architecture)[0].first], Conv)
+
+
+def first_title(network: Network) -> str:
+    return "Filters" if has_filters(network) else "First layer's weights"
 
 
 def page_of(unit: int, units: int) -> range:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.inside.replay import answers, change
-from playground.charts.inside.filters import first_layer
+from playground.charts.inside.filters import first_layer, first_title
 from playground.charts.inside.over_time import answer_chart
 from playground.views.inside.controls import ask_for_history, heading, question
 from playground.views.inside.subject import Subject, go_to_moment
@@ -19,10 +19,10 @@ def show(subject: Subject) -> None:
 
     with st.container(horizontal=True, gap="medium", key="inside_pair_weights"):
         with st.container(gap=None):
-            heading("The first layer's weights", f"at step {subject.frame.step:,}")
+            heading(first_title(subject.network), f"at step {subject.frame.step:,}")
             st.html(first_layer(subject.network))
         with st.container(gap=None):
-            heading("What training added", "without the starting noise")
+            heading("Learned so far", "the change since the start, enlarged")
             st.html(first_layer(change(run, frames[0], subject.frame)))
 
     heading("The answer for this digit", "one class should rise above the rest; click a moment")

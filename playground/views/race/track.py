@@ -31,7 +31,7 @@ from playground.widgets.current_race import current_race, show_race_job, start_r
 from playground.widgets.drawing import canvas, drawing
 from playground.widgets.live import live, pace_control, transport
 from playground.widgets.pages import share_link
-from playground.widgets.problems import action
+from playground.widgets.problems import action, plain
 from playground.widgets.session import bound, note, remember, remembered, visitor
 from playground.widgets.takeaway import download_curves
 
@@ -60,7 +60,7 @@ def show_track(job: Job | None) -> None:
                 measure, target, view = _view_controls(job.plan)
             results = st.container(key="track_table", gap="xsmall")
 
-    about = "draw one for all to read; in the filters red is positive, each row on its own scale"
+    about = "draw one for all to read, on their first seed; red weights are positive, blue negative"
     st.html(titled("One digit, every entrant", "", about))
     with st.container(horizontal=True, gap="medium", key="readers"):
         with st.container(width=280, gap="xsmall"):
@@ -166,8 +166,11 @@ def _view_controls(race: Race) -> tuple[Measure, float, dict[str, Any]]:
 
 def _share(job: Job | None) -> None:
     race = current_race()
-    with st.popover("Share", key="race_share"):
-        st.caption("This link sets up this race, seeds included.")
-        share_link("race", race.base, **as_text(race))
+    with st.popover("Save & share", key="race_share"):
         if job:
             download_curves(lambda: dict(zip(job.names, job.runs, strict=True)))
+        share_link("race", race.base, **as_text(race))
+        data = lab().data(visitor())
+        is_own = data.fingerprint != lab().mnist.fingerprint
+        also = f" It doesn't hold the data, {plain(data.name)}." if is_own else ""
+        st.caption(f"It opens the Race page with the settings above and their seeds.{also}")
