@@ -13,7 +13,7 @@ from core.data.dataset import Dataset
 from core.experiment import Experiment
 from core.inside.blocks import blocks
 from core.layers import Layer
-from core.training import begin, fit
+from core.training import advance, begin, fit
 from playground import server
 from playground.runs.identity import COOKIE
 from playground.runs.job import Job
@@ -117,6 +117,21 @@ def test_a_run_without_its_data_or_history_says_what_is_missing(page, trained):
     shown = {tab: text_of(page.open(tab)) for tab in TABS}
     assert [tab for tab in TABS if "Its data isn" in shown[tab]] == ["Filters", *TABS[-2:]]
     assert [tab for tab in TABS if "No history" in shown[tab]] == ["Learning"]
+
+
+def test_a_races_later_seeds_claim_no_history_that_they_lack(page, few):
+    def without_history(**settings):
+        run = begin(Experiment(layers="two-layer", optimizer="sgd", steps=50, **settings), few)
+        return advance(replace(run, history=(), history_bytes=0), few, until=20)
+
+    racing = page.add([without_history()], few, kind="race")
+    captions = [caption.value for caption in page.open("Learning", inside_job=racing.id).caption]
+    assert "Only its last weights are kept. A race's first seed can be replayed." in captions
+
+    diverged = page.add([without_history(lr=1000)], few, kind="race")
+    page.visitor.notes["inside_job"] = diverged.id
+    for tab in TABS:
+        assert "the weights that it ended with" in page.open(tab).warning[0].value
 
 
 def test_the_network_follows_the_playground_the_data_page_and_deletions(page, few):

@@ -117,7 +117,7 @@ def _total(weighted: WeightedSum, channel: int) -> str:
 
 
 def _change(change: Change) -> str:
-    title = change.layer.title + (", off when asked" if isinstance(change.layer, Dropout) else "")
+    title = change.layer.title + (", only in training" if isinstance(change.layer, Dropout) else "")
     return _step(title, f"<span>{number(change.before)} → <b>{number(change.after)}</b></span>")
 
 

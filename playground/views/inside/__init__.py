@@ -5,7 +5,7 @@ import time
 import streamlit as st
 
 from playground.views.inside import arithmetic, filters, layers, mistakes, pixels, replay, signals
-from playground.views.inside.motion import follow
+from playground.views.inside.motion import keep_moving
 from playground.views.inside.subject import choose_subject
 from playground.widgets.answer import show_answer
 from playground.widgets.drawing import canvas
@@ -44,4 +44,4 @@ def show() -> None:
                 st.empty()  # takes the canvas away now, and not after the tab's computing
         with tab, st.container(gap="xsmall"), reporting():
             TABS[name](subject)
-        follow(subject, cost=time.thread_time() - started)
+        keep_moving(subject, cost=time.thread_time() - started)

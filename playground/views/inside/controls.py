@@ -86,11 +86,3 @@ def follow_example(data: Dataset, example: int) -> None:
 def ask_for_data(subject: Subject) -> None:
     text = f"This run learned from {subject.run.source.name}. Load that on the Data page."
     invitation("Its data isn't here", text)
-
-
-def ask_for_history(subject: Subject) -> None:
-    if subject.job and not subject.job.over:
-        invitation("Nothing to replay yet", "This run hasn't taken a step.")
-    else:
-        text = "Only this network's last weights are kept. Train a run on the Playground."
-        invitation("No history to replay", text)

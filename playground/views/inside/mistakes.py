@@ -6,6 +6,7 @@ import streamlit as st
 
 from core.data.dataset import Dataset
 from core.data.split import split
+from core.inside.blocks import weighted_blocks
 from core.inside.embedding import POINTS, hidden_map, pixel_places
 from core.inside.mistakes import Verdicts, judge
 from playground.charts.inside.mistakes import (
@@ -53,9 +54,9 @@ def show(subject: Subject) -> None:
         clicked = tuple(point["customdata"])
         remember("inside_cell", (subject.key, None if clicked == cell else clicked))
 
+    some = f"; the {MOST_CLASSES} hardest classes" if len(names) > MOST_CLASSES else ""
     with st.container(horizontal=True, gap="medium", key="inside_pair"):
         with st.container(gap=None):
-            some = f"; the {MOST_CLASSES} hardest classes" if len(names) > MOST_CLASSES else ""
             heading("Confusion matrix", f"errors are red; click a cell to open it{some}")
             figure = confusion_chart(verdicts, names, cell)
             chart(figure, "inside_confusion", height=400, on_click=open_cell)
@@ -64,7 +65,7 @@ def show(subject: Subject) -> None:
 
     with st.container(horizontal=True, gap="medium", key="inside_pair_below"):
         with st.container(gap=None):
-            heading("Accuracy per class", "the lowest is the hardest")
+            heading("Accuracy per class", f"the lowest is the hardest{some}")
             chart(accuracy_chart(verdicts, names), "inside_classes", height=380)
         with st.container(gap=None):
             _show_hidden_map(subject, data)
@@ -83,7 +84,8 @@ def _show_examples(verdicts: Verdicts, cell: tuple[int, int] | None, data: Datas
         html = examples_picture(verdicts, entries, data)
         picture(html, "inside_errors", lambda pick: follow_example(data, int(pick)))
     else:
-        invitation("None", "No validation picture was read that way.", height=140)
+        how = "read that way" if cell else "misread"
+        invitation("None", f"No validation picture was {how}.", height=140)
     if cell:
         st.button(
             "Back to the most confident errors",
@@ -102,7 +104,8 @@ def _show_hidden_map(subject: Subject, data: Dataset) -> None:
             ("hidden map", subject.key, subject.frame.step),
             lambda: hidden_map(subject.network, data, examples, start, progress),
         )
-    name = "The last hidden layer" if len(subject.network.layers) > 1 else "The pixels"
+    has_hidden = len(weighted_blocks(subject.run.architecture)) > 1
+    name = "The last hidden layer" if has_hidden else "The pixels"
     heading(name, f"classes should pull apart; {hidden.agreement:.0%} lie next to their own kind")
     chart(
         hidden_chart(hidden, data),

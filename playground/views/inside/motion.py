@@ -10,7 +10,7 @@ from playground.widgets.session import visitor
 FRAME_SECONDS = 0.45
 
 
-def follow(subject: Subject, cost: float) -> None:
+def keep_moving(subject: Subject, cost: float) -> None:
     """`cost` is the CPU seconds that the page took to draw. Nothing polls while nothing moves."""
     # Resting this long, all viewers together use under half a core. So a heavy tab or a crowded
     # server skips moments, and never falls behind.

@@ -5,16 +5,16 @@ import streamlit as st
 from core.inside.replay import answers, change
 from playground.charts.inside.filters import first_layer, first_title
 from playground.charts.inside.over_time import answer_chart
-from playground.views.inside.controls import ask_for_history, heading, question
+from playground.views.inside.controls import heading, question
 from playground.views.inside.subject import Subject, go_to_moment
-from playground.widgets.chart import chart
+from playground.widgets.chart import chart, invitation
 
 
 def show(subject: Subject) -> None:
     run, frames = subject.run, subject.frames
     question("How did it learn?", "Press Replay, or drag the Step slider.")
     if len(frames) < 2:
-        ask_for_history(subject)
+        invitation("No history to replay", subject.why_no_replay)
         return
 
     with st.container(horizontal=True, gap="medium", key="inside_pair_weights"):

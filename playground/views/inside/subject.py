@@ -67,6 +67,17 @@ class Subject:
     def who(self) -> str:
         return f"your run at step {self.frame.step:,}" if self.job else "the shipped model"
 
+    @property
+    def why_no_replay(self) -> str:
+        """For a subject with a single frame."""
+        if not self.run.step and not self.run.over:
+            return "This run hasn't taken a step yet."
+        if self.run.history and self.run.status == "diverged":
+            return "Only its starting weights are kept."
+        if self.job and self.job.kind == "race":
+            return "Only its last weights are kept. A race's first seed can be replayed."
+        return "Only its last weights are kept. A run that you train can be replayed."
+
 
 def choose_subject() -> Subject:
     """The top row: the network, and the time slider."""
@@ -92,14 +103,13 @@ def choose_subject() -> Subject:
         )
         if len(frames) > 1:
             _time_slider(subject)
-        elif job and not job.over:
-            st.caption("This run hasn't taken a step yet.")
         else:
-            st.caption("Only its last weights are kept. A run that you train can be replayed.")
+            st.caption(subject.why_no_replay)
     if job and job.failure:
         st.error(plain(f"{name}: {job.failure}"))
     elif run.status == "diverged":
-        st.warning(f"This run diverged at step {run.step:,}. These are its moments before that.")
+        shown = "its moments before that" if run.history else "the weights that it ended with"
+        st.warning(f"This run diverged at step {run.step:,}. These are {shown}.")
     return subject
 
 
