@@ -1,6 +1,7 @@
 """A race as text, for links and flags."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from core.errors import InputError
 from core.experiment import Experiment
@@ -15,9 +16,14 @@ def as_text(race: Race) -> dict[str, str]:
     return text | ({"rates": _joined(map(as_value, race.rates))} if race.rates else {})
 
 
-def read_race(base: Experiment, text: Mapping[str, str]) -> Race:
-    """The reverse of `as_text`. What `text` leaves out is as in the default race."""
-    text = as_text(DEFAULT_RACE) | dict(text)
+def race_of(given: Mapping[str, Any]) -> Race:
+    """From what `as_text` gives and the base's settings together, as a link or flags hold them.
+
+    Without "vary" it is the default race, with whatever changes are given.
+    """
+    settings = {key: value for key, value in given.items() if key not in _KEYS}
+    base = Experiment(**settings) if "vary" in given else _default_base(settings)
+    text = as_text(DEFAULT_RACE) | dict(given)
     setting, equals, values = text["vary"].partition("=")
     if not equals:
         raise InputError(
@@ -30,10 +36,10 @@ def read_race(base: Experiment, text: Mapping[str, str]) -> Race:
     return Race(base, setting, _split(values), int(seeds), rates)
 
 
-def race_of(query: Mapping[str, str]) -> Race:
-    """From the text of a race and of its base together, as a link holds them."""
-    base = Experiment(**{key: text for key, text in query.items() if key not in _KEYS})
-    return read_race(base, query)
+def _default_base(settings: dict[str, Any]) -> Experiment:
+    """Its fixed number of steps would overrule any epochs that are asked for."""
+    length = {"steps": None} if "epochs" in settings else {}
+    return Experiment(**DEFAULT_RACE.base.differences() | length | settings)
 
 
 def _joined(values: Iterable[str]) -> str:

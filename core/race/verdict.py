@@ -34,6 +34,9 @@ class Verdict:
     headline: str
     reason: str
 
+    def __str__(self) -> str:
+        return f"{self.headline}. {self.reason}"
+
 
 class Lead(NamedTuple):
     """The mean lead, and the ends of its confidence interval."""
@@ -74,11 +77,12 @@ def verdict(entrants: Sequence[Entrant], measure: Measure) -> Verdict:
 
     if rivals:
         mean, low, high = (_amount(size, measure) for size in leads[rivals[0]])
+        paired = seeds - rivals[0].diverged
         lengths = {entrant.runs[0].total_steps for entrant in entrants}
         when = f"After {lengths.pop():,} steps" if len(lengths) == 1 else "At the end"
         reason = (
             f"{when} its {what} is {mean} {'below' if measure.is_loss else 'above'} that of "
-            f"{rivals[0].name}, the runner-up ({CONFIDENCE:.0%} interval over {seeds} seeds: "
+            f"{rivals[0].name}, the runner-up ({CONFIDENCE:.0%} interval over {paired} seeds: "
             f"{low} to {high})."
         )
     else:

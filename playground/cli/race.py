@@ -9,13 +9,12 @@ from typing import Annotated, Any
 import typer
 
 from core.errors import InputError
-from core.experiment import Experiment
 from core.race.entrant import Entrant
 from core.race.measures import ACCURACY, MEASURES, TRAINING_LOSS, Measure
 from core.race.race import DEFAULT_RACE, Race
 from core.race.standings import Cell, standings
 from core.race.sweep import Sweep
-from core.race.text import read_race
+from core.race.text import race_of
 from core.race.verdict import ranking, verdict
 from core.runfile import save_run
 from playground.cli.base import (
@@ -60,8 +59,7 @@ def race(
     if vary and len(vary) > 1:
         raise InputError("A fair race varies one setting. Give --vary once.")
     given = {"vary": vary[0] if vary else None, "seeds": seeds, "rates": rates}
-    base = Experiment(**settings) if vary else _default_base(settings)
-    plan = read_race(base, {key: text for key, text in given.items() if text is not None})
+    plan = race_of(settings | {key: text for key, text in given.items() if text is not None})
     if judge is not None and judge not in MEASURES:
         raise InputError(f"--judge can't be {judge[:40]!r}. Choose from {', '.join(MEASURES)}.")
     measure = MEASURES[judge] if judge else plan.measure
@@ -80,17 +78,12 @@ def race(
     if as_json:
         print_json(_record(plan, entrants, measure, target))
     else:
-        result = verdict(entrants, measure)
         _print_table(standings(entrants, measure, target))
-        print(f"\n{result.headline}. {result.reason}")
+        print(f"\n{verdict(entrants, measure)}")
     if save:
         if not (ranked := ranking(entrants, measure)):
             raise InputError("Every entrant diverged, so there is no leader to save.")
         save_run(next(run for run in ranked[0].runs if run.status == "finished"), save)
-
-
-def _default_base(settings: dict[str, Any]) -> Experiment:
-    return DEFAULT_RACE.base.changed(**({"steps": None} if "epochs" in settings else {}) | settings)
 
 
 def _record(
@@ -121,7 +114,7 @@ def _record(
         "target": target,
         "entrants": rows,
         "winner": None if result.winner is None else plan.values[result.winner],
-        "verdict": f"{result.headline}. {result.reason}",
+        "verdict": str(result),
     }
 
 

@@ -55,6 +55,12 @@ def test_a_bad_link_says_what_is_wrong(query, cause):
         race_of(dict(parse_qsl(query)))
 
 
+def test_a_link_that_varies_nothing_changes_the_default_race():
+    assert race_of({"seeds": "2"}).experiments() == DEFAULT_RACE.experiments()[:8]
+    base = race_of({"epochs": "2"}).base
+    assert (base.layers, base.epochs, base.steps) == ("deep-mlp", 2, None)
+
+
 def test_entrants_are_named_for_what_sets_them_apart():
     assert [race.names for race in RACES[1:5]] == [
         ("Adam", "Adam beta1=0.5"),

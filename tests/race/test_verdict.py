@@ -88,6 +88,10 @@ def test_divergence_never_wins_and_never_blocks_a_winner():
     assert "Every entrant diverged" in judged(a=[DIVERGED] * 2, b=[DIVERGED] * 2).reason
 
 
+def test_the_interval_counts_only_the_seeds_that_both_finished():
+    assert "over 2 seeds" in judged(a=[0.4, 0.401, DIVERGED], b=[0.2, 0.2, 0.2]).reason
+
+
 def test_the_table_times_the_median_seed_to_the_target():
     quick, slow, never = [2, 0.4, 0.3, 0.2], [2, 1, 0.8, 0.4], [2, 1, 0.9, 0.9]
     entrants = [

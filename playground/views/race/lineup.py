@@ -9,14 +9,14 @@ import streamlit as st
 from core.experiment import Experiment
 from core.losses import Loss
 from core.optimizers import Optimizer
-from core.race.race import MAX_ENTRANTS, MAX_SEEDS, Race, as_value, value_name
+from core.race.race import DEFAULT_RACE, MAX_ENTRANTS, MAX_SEEDS, Race, as_value, value_name
 from core.stack import PRESETS
 from playground.widgets.current_race import change_race, current_race
 from playground.widgets.session import bound, note, remember
 from playground.widgets.settings import FIELDS, HIDDEN, IN_VIEW, RATES, Settings
 
 SUGGESTED = {
-    "optimizer": ["sgd", "momentum", "adagrad", "adam"],
+    "optimizer": list(DEFAULT_RACE.values),
     "lr": ["0.0001", "0.001", "0.01", "0.1"],
     "init": ["0.01", "xavier", "he"],
     "dropout": ["0", "0.2", "0.5"],
