@@ -79,3 +79,15 @@ def test_bad_input_gets_one_line_that_names_the_cause(command, line, cause):
     assert out == ""
     assert cause in error
     assert error.count("\n") == 1
+
+
+def test_help_prints_into_a_pipe_whose_encoding_lacks_greek_as_on_windows(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert "λ" in subprocess.check_output([sys.executable, *COMMAND, "train", "--help"]).decode()
+
+
+def test_saving_below_a_file_is_refused_before_the_training(command, tmp_path):
+    (tmp_path / "notes").touch()
+    code, out, error = command("train --preset two-layer --steps 1 --save notes/a.digits")
+    assert (code, out) == (1, "")
+    assert "Can't save" in error

@@ -6,6 +6,8 @@ import sys
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # see core/threads.py
+    # On Windows, a pipe or a file would get an encoding that has no λ or →.
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     import typer
 
     from core.errors import InputError

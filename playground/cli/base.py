@@ -80,7 +80,7 @@ def load_data(path: Path | None) -> Dataset:
 
 def check_writable(path: Path | None) -> None:
     """Refuse before the training, rather than after it."""
-    if path and (path.is_dir() or not os.access(path.parent, os.W_OK)):
+    if path and (path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK)):
         raise InputError(f"Can't save {path}: it must be a file in a folder that you can write to.")
 
 
