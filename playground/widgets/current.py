@@ -2,17 +2,25 @@
 
 from core.data.dataset import Dataset
 from core.experiment import Experiment
+from core.layers import Dense
 from core.run import Run
+from core.stack import parse_stack, stack_text
 from playground.runs.job import Job
 from playground.server import lab
 from playground.widgets.live import pace
 from playground.widgets.session import note, remember, visitor
 
 _DEFAULTS = Experiment()
+_ANY_CLASSES = Dense(units=10)
 
 
 def current_settings() -> Experiment:
-    return note("settings", _DEFAULTS)
+    """A last layer that was sized for other data becomes `dense 10`, which suits any."""
+    settings = note("settings", _DEFAULTS)
+    *hidden, last = parse_stack(settings.layers)
+    if last in (_ANY_CLASSES, Dense(units=len(lab().data(visitor()).class_names))):
+        return settings
+    return settings.changed(layers=stack_text([*hidden, _ANY_CLASSES]))
 
 
 def use_settings(experiment: Experiment) -> None:

@@ -26,7 +26,7 @@ INITS = ("he", "xavier", 1.0, 0.3, 0.1, 0.01, 0.001, 0.0)
 OWN = "your own"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Settings:
     """The widgets of one experiment. A change that can't work is reported and not applied."""
 
@@ -65,7 +65,7 @@ class Settings:
         def edit(text: str) -> None:
             st.session_state.pop(draft_key, None)
             try:
-                self.on_change(self.experiment.changed(layers=text, dropout=None))
+                self._change(layers=text, dropout=None)
             except InputError as error:
                 st.session_state[draft_key] = (layers, text, str(error))
 
@@ -148,7 +148,7 @@ class Settings:
         optimizer = Optimizer.parse(self.experiment.optimizer)
 
         def change(name: str, value: float) -> None:
-            self.on_change(self.experiment.changed(optimizer=f"{optimizer} {name}={value}"))
+            self._change(optimizer=f"{self.experiment.optimizer} {name}={value}")
 
         for name, field in type(optimizer).model_fields.items():
             value = getattr(optimizer, name)
@@ -156,9 +156,14 @@ class Settings:
             label = f"{optimizer.title}: {name}"
             _widget(field, value, {"label": label, "help": field.description, **arguments})
 
+    def _change(self, **settings: Any) -> None:
+        changed = self.experiment.changed(**settings)
+        self.on_change(changed)
+        self.experiment = changed  # another widget may report before the page is drawn again
+
     def _bind(self, name: str, value: Any, **also: Any) -> dict[str, Any]:
         def change(new: Any) -> None:
-            self.on_change(self.experiment.changed(**{name: new}, **also))
+            self._change(**{name: new}, **also)
 
         about = {"label": FIELDS[name].title, "help": FIELDS[name].description}
         return about | bound(f"{self.key}_{name}", value, change)

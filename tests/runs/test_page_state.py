@@ -1,0 +1,58 @@
+"""The Playground's settings. Streamlit runs the page here without a browser."""
+
+import sys
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from core.experiment import Experiment
+from core.training import fit
+from playground import server
+from playground.runs.identity import COOKIE
+from playground.runs.lab import Lab
+
+
+def script():
+    from playground.views.playground import show
+
+    show()
+
+
+@pytest.fixture(scope="module")
+def lab():
+    with Lab(workers=1) as running:
+        yield running
+
+
+@pytest.fixture
+def app(lab, monkeypatch, request):
+    monkeypatch.setattr(server, "_labs", [lab])
+    monkeypatch.setattr("streamlit.context", SimpleNamespace(cookies={COOKIE: request.node.name}))
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+    return AppTest.from_function(script, default_timeout=60)
+
+
+@pytest.fixture
+def visitor(lab, request):
+    return lab.visitor(request.node.name)
+
+
+def test_two_changes_that_reach_the_server_together_both_count(app, visitor):
+    app.run()
+    app.selectbox("playground_optimizer").set_value("sgd")
+    app.slider("playground_dropout").set_value(0.2).run()
+    assert not app.exception
+    assert visitor.notes["settings"] == Experiment(optimizer="sgd", dropout=0.2)
+
+
+def test_a_run_with_other_classes_is_shown_although_its_data_is_not_here(app, lab, visitor, digits):
+    three = replace(digits, labels=digits.labels % 3, class_names=("a", "b", "c"))
+    run = fit(Experiment(layers="dense 8, relu, dense 3", steps=2), three)
+    job = lab.start(visitor, [run], kind="file")
+    visitor.notes |= {"job": job.id, "settings": run.experiment}
+    app.run()
+    assert not app.exception
+    app.button("transport_Train").click().run()
+    assert visitor.latest("run").run.architecture.shapes[1:] == [(8,), (8,), (10,)]
