@@ -10,7 +10,7 @@ from core.arrays import Array
 from core.data.dataset import Dataset, as_inputs
 from core.data.split import split
 from core.errors import InputError
-from core.ink.glyphs import CANVAS, Glyph, glyphs_of_picture, glyphs_of_strokes
+from core.ink.glyphs import CANVAS, Glyph, both_of_picture, glyphs_of_strokes
 from playground.widgets.problems import action
 from playground.widgets.session import note, remember
 
@@ -119,7 +119,7 @@ def _sample(data: Dataset) -> None:
 
 def _uploaded() -> None:
     if upload := st.session_state.picture:
-        glyphs = glyphs_of_picture(upload.getvalue())
+        glyphs, uncentred = both_of_picture(upload.getvalue())
         if not glyphs:
             raise InputError("There is no ink in this picture.")
-        _replace(Drawing(tuple(glyphs), tuple(glyphs_of_picture(upload.getvalue(), centre=False))))
+        _replace(Drawing(tuple(glyphs), tuple(uncentred)))
