@@ -18,8 +18,9 @@ SEARCHED = 2000
 
 @dataclass(frozen=True, eq=False)
 class Favourites:
-    """For each unit, the strongest first. A picture counts once, with its best patch."""
+    """A row for each of `units`, the strongest first. A picture counts once, by its best patch."""
 
+    units: range
     examples: Indices
     """(units, count) positions in the data set."""
     cells: Indices
@@ -36,13 +37,17 @@ def favourites(
     examples: Indices,
     count: int = 12,
     progress: Progress | None = None,
+    units: range | None = None,
 ) -> Favourites:
+    """Of `units`, or else of all the block's units."""
+    units = units or range(len(network.parameters[block.first]["weight"]))
     chunks = outputs_at(network, block.summed, data.images[examples], progress)
-    peaks, cells = map(np.concatenate, zip(*map(_peaks, chunks), strict=True))
+    found = (_peaks(chunk[:, units.start : units.stop : units.step]) for chunk in chunks)
+    peaks, cells = map(np.concatenate, zip(*found, strict=True))
     best = np.argsort(-peaks.T, axis=1, kind="stable")[:, :count]
-    units = np.arange(len(best))[:, None]
-    places = cells[best, units].astype(np.int64)
-    return Favourites(examples[best], places, peaks[best, units], len(examples))
+    rows = np.arange(len(best))[:, None]
+    places = cells[best, rows].astype(np.int64)
+    return Favourites(units, examples[best], places, peaks[best, rows], len(examples))
 
 
 def receptive_field(architecture: Architecture, index: int, cell: Cell) -> Box:
@@ -74,23 +79,24 @@ def favourite_patches(
     found: Favourites, architecture: Architecture, block: Block, data: Dataset, unit: int
 ) -> tuple[list[Box], Pixels]:
     """Where a unit's favourites lie in their pictures, and their pixels (count, height, width)."""
-    boxes = [receptive_field(architecture, block.first, cell) for cell in found.cells[unit]]
-    return boxes, np.stack(list(map(patch, data.images[found.examples[unit]], boxes)))
+    row = found.units.index(unit)
+    boxes = [receptive_field(architecture, block.first, cell) for cell in found.cells[row]]
+    return boxes, np.stack(list(map(patch, data.images[found.examples[row]], boxes)))
 
 
 def mean_patches(
-    found: Favourites, architecture: Architecture, block: Block, data: Dataset, units: range
+    found: Favourites, architecture: Architecture, block: Block, data: Dataset
 ) -> Array:
     """(units, height, width): a likeness of what each unit looks for, however deep it lies."""
-    patches = [favourite_patches(found, architecture, block, data, unit)[1] for unit in units]
+    patches = [favourite_patches(found, architecture, block, data, unit)[1] for unit in found.units]
     means: Array = np.mean(patches, axis=1)
     return means
 
 
 def _peaks(outputs: Array) -> tuple[Array, Array]:
     """Each map's largest value (batch, units), and its cell (batch, units, 2)."""
-    if outputs.ndim == 2:
-        return outputs, np.zeros((*outputs.shape, 2), np.int16)
+    if outputs.ndim == 2:  # a copy, so that the rest of a wide layer can be freed
+        return outputs.copy(), np.zeros((*outputs.shape, 2), np.int16)
     # Columns first, and then one column's rows: several times faster than an argmax over both.
     by_column = outputs.max(axis=2)
     columns = by_column.argmax(axis=2)

@@ -41,6 +41,20 @@ def test_a_certain_answer_still_has_a_gradient(trained, image):
     assert np.abs(by_gradient(network, image, answer)).max() > 1
 
 
+@pytest.mark.parametrize("place", [1, 2])
+def test_a_search_for_some_units_finds_what_a_search_for_all_does(noisy, digits, place):
+    network, examples = noisy(SMOOTH), np.arange(50)
+    block = blocks(network.architecture)[place]
+    every, some = (
+        favourites(network, block, digits, examples, units=u) for u in (None, range(1, 3))
+    )
+    np.testing.assert_array_equal(some.examples, every.examples[1:3])
+    boxes, patches = favourite_patches(some, network.architecture, block, digits, 2)
+    expected = favourite_patches(every, network.architecture, block, digits, 2)
+    assert boxes == expected[0]
+    np.testing.assert_array_equal(patches, expected[1])
+
+
 @pytest.mark.parametrize("place", [0, 1, 2])
 def test_favourites_are_the_largest_responses_of_all(noisy, digits, place):
     network, examples = noisy(SMOOTH), np.arange(300, 100, -1)

@@ -68,9 +68,9 @@ def favourites_picture(
 ) -> str:
     """Each patch over the picture that it was cut from. Picks are examples."""
     boxes, patches = favourite_patches(found, network.architecture, block, data, unit)
-    items = []
+    row, items = found.units.index(unit), []
     for example, response, box, patch in zip(
-        found.examples[unit], found.responses[unit], boxes, patches, strict=True
+        found.examples[row], found.responses[row], boxes, patches, strict=True
     ):
         image = data.images[example]
         content = tile(patch, "ink", "", 255)

@@ -13,7 +13,7 @@ from core.inside.blocks import Progress
 Result = TypeVar("Result")
 
 MOST_RESULTS = 1000
-"""For all visitors together. A result is a summary of 5 to 150 kB for any of the presets."""
+"""For all visitors together. A result is a summary of up to 150 kB, however wide a layer."""
 
 PATIENCE = 0.35
 
