@@ -7,6 +7,7 @@ import numpy as np
 from core.arrays import Array, Indices
 from core.data.dataset import Dataset, as_inputs
 from core.inside.blocks import Progress, in_parts
+from core.largest import largest
 from core.model import Model
 
 
@@ -47,7 +48,7 @@ class Verdicts:
         """The classes that take part in the most errors, in their own order."""
         confusion = self.confusion
         errors = confusion.sum(axis=0) + confusion.sum(axis=1) - 2 * confusion.diagonal()
-        return np.sort(np.argsort(-errors, kind="stable")[:count])
+        return largest(errors, count)
 
 
 def judge(

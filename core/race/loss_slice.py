@@ -16,6 +16,7 @@ from core.arrays import Array
 from core.data.dataset import Dataset, as_inputs
 from core.data.split import split
 from core.errors import InputError
+from core.inside.blocks import Progress
 from core.layers.base import Training
 from core.losses import Loss
 from core.network import Network
@@ -48,14 +49,12 @@ class LossSlice:
 
 def check_shared_space(runs: Sequence[Run]) -> None:
     if not runs:
-        raise InputError("Every entrant diverged, so there are no paths to draw.")
+        raise InputError("Every entrant diverged on the first seed, so there are no paths to draw.")
     if len({(_without_dropout(run), run.experiment.loss) for run in runs}) > 1:
         raise InputError("Entrants with different layers or losses have no landscape in common.")
 
 
-def loss_slice(
-    runs: Sequence[Run], data: Dataset, progress: Callable[[float], object] = lambda share: None
-) -> LossSlice:
+def loss_slice(runs: Sequence[Run], data: Dataset, progress: Progress | None = None) -> LossSlice:
     """The loss is that of a fixed sample of training examples, with dropout off."""
     check_shared_space(runs)
     architecture = _without_dropout(runs[0])
@@ -81,7 +80,8 @@ def loss_slice(
         x, y = _around(np.concatenate([track.points[:, :2] for track in tracks]), side)
         losses = np.empty((side, side))
         for row in range(side):
-            progress(row / side)
+            if progress:
+                progress(row / side)
             on_row = origin + np.float32(y[row]) * plane[1]
             losses[row] = [loss_at(on_row + np.float32(across) * plane[0]) for across in x]
     return LossSlice(x, y, losses, tracks, float(sum(seen) / sum(whole)), examples)

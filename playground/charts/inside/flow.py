@@ -10,6 +10,7 @@ from core.architecture import Architecture, shape_text
 from core.arrays import Array, Indices
 from core.inside.blocks import Block, blocks
 from core.inside.flow import Flow
+from core.largest import largest
 from core.layers import Weighted
 from playground.charts.answer import MOST_BARS
 from playground.charts.inside.marks import number, pickable, reach, scale_of, tile, tint
@@ -49,7 +50,7 @@ def flow_picture(
 ) -> str:
     """`folded` lets layers that keep their shape share a column. Picks are "block:unit"."""
     architecture = flow.network.architecture
-    classes = np.sort(np.argsort(-probabilities, kind="stable")[:MOST_BARS])
+    classes = largest(probabilities, MOST_BARS)
     previous = _Column(0, 0, np.arange(1))
     digit = f'<div class="nodes">{tile(flow.outputs[0][0], "ink", "The input", 1)}</div>'
     parts = [_column("Input", "pixels", shape_text(architecture.shapes[0]), digit, "input")]
@@ -89,7 +90,7 @@ def _spans(architecture: Architecture, block: Block, folded: bool) -> list[tuple
 def _shown(output: Array, first_map: int) -> Indices:
     """A page of the maps, or all the units. Of too many units, the most active."""
     if output.ndim == 1:
-        return np.sort(np.argsort(-np.abs(output), kind="stable")[:UNITS])
+        return largest(np.abs(output), UNITS)
     return np.arange(len(output))[max(0, min(first_map, len(output) - MAPS)) :][:MAPS]
 
 
@@ -129,8 +130,8 @@ def _wires(flow: Flow, source: _Column, target: _Column, place: int) -> str:
     if (added := flow.contributions(target.first)) is not None:
         added = np.nan_to_num(added[np.ix_(target.shown, source.shown)], posinf=0, neginf=0)
         strengths = np.abs(added) / reach(added)
-        largest = np.argsort(strengths, axis=None)[-WIRES:]
-        for end, start in zip(*np.unravel_index(largest, added.shape), strict=True):
+        strongest = np.argsort(strengths, axis=None)[-WIRES:]
+        for end, start in zip(*np.unravel_index(strongest, added.shape), strict=True):
             if strength := strengths[end, start]:
                 sign = "minus" if added[end, start] < 0 else "plus"
                 paths.append(

@@ -9,6 +9,7 @@ from core.architecture import Architecture
 from core.arrays import Array
 from core.inside.blocks import weighted_blocks
 from core.inside.signals import Histogram, Signals
+from core.largest import largest
 from playground.charts.answer import MOST_BARS
 from playground.charts.style import (
     BLUE,
@@ -31,7 +32,7 @@ def answer_chart(
     probabilities: Array, class_names: Sequence[str], steps: Sequence[int], now: int
 ) -> Figure:
     """(frames, classes). `now` is a position in `steps`, and so is the x of a click."""
-    shown = np.sort(np.argsort(-probabilities.max(axis=0))[:MOST_BARS])
+    shown = largest(probabilities.max(axis=0), MOST_BARS)
     best = probabilities[now].argmax()
     lines = [
         _line(probabilities[:, index], label(class_names[index]), index, index == best)
