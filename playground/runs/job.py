@@ -110,8 +110,9 @@ class Job:
     def fail(self, reason: str) -> None:
         """End the job where it is. Its runs can still be looked at."""
         with self._steering():
-            self.pause()
-            self.failure = reason
+            if not self.over:
+                self.pause()
+                self.failure = reason
 
     def set_pace(self, seconds: float | None) -> None:
         with self._steering():

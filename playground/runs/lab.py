@@ -25,6 +25,8 @@ from playground.runs.shelf import Shelf
 from playground.runs.visitor import Visitor
 
 MAX_WORKERS = 8
+CHECK_BATCH = 100
+"""A check can't be interrupted, and takes as long as five steps with batches of this size."""
 
 
 class Lab:
@@ -159,6 +161,7 @@ class Lab:
 
     def delete(self, visitor: Visitor, job: Job) -> None:
         with self._changed:
+            job.pause()  # a page that still shows it would poll for ever
             visitor.jobs = tuple(other for other in visitor.jobs if other is not job)
 
     def watch(self, job: Job) -> Iterator[Job]:
@@ -188,8 +191,11 @@ class Lab:
                 train_count = len(split(data, entry.train_size).train)
                 plans.append((entry, len(data.class_names), train_count))
         for experiment, classes, train_count in plans:
+            architecture = experiment.architecture(classes)
+            if 6 * architecture.multiplications * CHECK_BATCH > allowance.run.step_gigaflops * 1e9:
+                raise InputError("This network is too slow to score here. Use smaller layers.")
             steps = experiment.total_steps(train_count)
-            allowance.run.check(experiment.architecture(classes), experiment.batch_size, steps)
+            allowance.run.check(architecture, experiment.batch_size, steps)
         needed = allowance.bytes_needed(plans)
         if needed > allowance.visitor_bytes:
             raise InputError(
@@ -207,23 +213,29 @@ class Lab:
             return sum(self._bytes[job] for job in left[owner])
 
         def spare(owner: Visitor) -> list[Job]:
-            """Of other people's jobs, the latest of each kind is on their screen."""
-            jobs = [job for job in left[owner] if not job.kept]
-            return jobs if owner is visitor else [j for j in jobs if j is not owner.latest(j.kind)]
+            return [job for job in left[owner] if not job.kept]
+
+        def old(owner: Visitor) -> list[Job]:
+            """The latest job of each kind is on its owner's screen."""
+            return [job for job in spare(owner) if job is not owner.latest(job.kind)]
 
         while (
             len(left[visitor]) >= allowance.jobs or held(visitor) + needed > allowance.visitor_bytes
         ):
             if not spare(visitor):
                 raise InputError("Your named runs fill your share. Save and delete some first.")
-            left[visitor].remove(spare(visitor)[0])
+            left[visitor].remove((old(visitor) or spare(visitor))[0])
         while sum(map(held, left)) + needed > allowance.total_bytes:
-            if not (owners := [owner for owner in left if spare(owner)]):
+            if owners := [owner for owner in left if old(owner)]:
+                loser = max(owners, key=held)
+            elif owners := [v for v in left if spare(v) and (v is visitor or not v.present)]:
+                loser = min(owners, key=lambda owner: (owner is visitor, owner.left_at))
+            else:
                 raise InputError("The server's memory is full. Try a smaller network.")
-            largest = max(owners, key=held)
-            left[largest].remove(spare(largest)[0])
+            left[loser].remove((old(loser) or spare(loser))[0])
         for owner, jobs in left.items():
-            owner.jobs = tuple(jobs)
+            for job in set(owner.jobs) - set(jobs):
+                self.delete(owner, job)
 
     def _forget_one(self) -> None:
         """Make way for a new visitor: drop an absent one, with no runs if possible."""

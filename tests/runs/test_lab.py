@@ -151,3 +151,44 @@ def test_a_class_may_unpack_less_than_one_user_alone(lab):
     np.savez_compressed(content, x_train=np.zeros((160_000, 4, 4), np.uint8))
     with pytest.raises(InputError, match="more than 150,000 examples"):
         lab.read_data(lab.visitor("a"), {"many.npz": content.getvalue()})
+
+
+def test_a_small_batch_lets_in_no_network_whose_checks_would_hold_up_the_class(lab):
+    heavy = "conv 128x5x5 pad=2, relu, conv 128x5x5 pad=2, relu, maxpool 4, dense 10"
+    with pytest.raises(InputError, match="too slow to score"):
+        lab.check([Experiment(layers=heavy, batch_size=5)], lab.mnist)
+    assert lab.check([Experiment(layers="deep-cnn")], lab.mnist)
+
+
+def test_the_runs_of_a_class_that_has_left_make_way_but_last(lab, digits):
+    lab.allowance = replace(CLASSROOM, total_bytes=3 * lab.check([SHORT], digits))
+    gone, here = lab.visitor("gone"), lab.visitor("here")
+    gone.grace_seconds = 0
+    jobs = [lab.start(owner, [SHORT], digits, paused=True) for owner in (gone, here, here)]
+    lab.start(lab.visitor("first newcomer"), [SHORT], digits, paused=True)
+    assert (gone.jobs, here.jobs) == ((jobs[0],), (jobs[2],))
+    lab.start(lab.visitor("second newcomer"), [SHORT], digits, paused=True)
+    assert (gone.jobs, here.jobs) == ((), (jobs[2],))
+    with pytest.raises(InputError, match="memory is full"):
+        lab.start(lab.visitor("third newcomer"), [SHORT], digits, paused=True)
+
+
+def test_a_race_on_screen_outlasts_its_owners_older_runs(lab, digits):
+    lab.allowance, visitor = replace(CLASSROOM, jobs=3), lab.visitor("a")
+    race = lab.start(visitor, [SHORT] * 2, digits, kind="race", paused=True)
+    runs = [lab.start(visitor, [SHORT], digits, paused=True) for _ in range(3)]
+    assert visitor.jobs == (race, *runs[1:])
+
+
+def test_stopping_a_run_that_has_just_finished_leaves_it_finished(lab, digits):
+    finish(job := lab.start(lab.visitor("a"), [SHORT], digits))
+    job.fail("The teacher stopped this run.")
+    assert job.failure is None
+
+
+def test_a_job_that_is_deleted_or_makes_way_rests_so_that_its_page_stops_polling(lab, digits):
+    lab.allowance, visitor = replace(CLASSROOM, jobs=1), lab.visitor("a")
+    race = lab.start(visitor, [ENDLESS] * 2, digits, kind="race")
+    run = lab.start(visitor, [ENDLESS], digits)
+    lab.delete(visitor, run)
+    assert (race.busy, run.busy) == (False, False)
