@@ -56,3 +56,10 @@ def test_a_run_with_other_classes_is_shown_although_its_data_is_not_here(app, la
     assert not app.exception
     app.button("transport_Train").click().run()
     assert visitor.latest("run").run.architecture.shapes[1:] == [(8,), (8,), (10,)]
+
+
+def test_a_new_rate_steers_the_run_on_show(app, lab, visitor):
+    job = lab.start(visitor, [Experiment()], paused=True)
+    visitor.notes["job"] = job.id
+    app.run().selectbox("playground_lr").set_value("0.003").run()
+    assert job.run.experiment.rate_changes == ((0, 0.003),)
