@@ -12,7 +12,7 @@ from core.shipped.scribbles import scribble
 from core.shipped.templates import write_digit
 
 
-def training_examples(written: int = 30_000, scribbled: int = 3_000, seed: int = 0) -> Dataset:
+def training_examples(written: int = 45_000, scribbled: int = 3_000, seed: int = 0) -> Dataset:
     """The invented examples, then MNIST, whose test digits stay the test set."""
     rng = np.random.default_rng(seed)
     labels = np.arange(written + scribbled) % len(DIGITS)

@@ -16,7 +16,7 @@ RECIPE = Experiment(
     schedule="cosine",
     weight_decay=2e-5,
     batch_size=64,
-    epochs=15,
+    epochs=13,
     augment=0.6,
     checks=20,
 )

@@ -32,22 +32,27 @@ def write_digit(digit: str, rng: np.random.Generator) -> list[Array]:
 
 def write_style(style: Style, rng: np.random.Generator) -> list[Array]:
     template = " ".join(part[rng.integers(len(part))] for part in style)
-    strokes = [_write_stroke(stroke.split(), rng) for stroke in template.split("|")]
-    # The writer's habits bend the whole page: slow waves, then width, slant and tilt.
+    haste = rng.uniform(0.6, 1.5)
+    strokes = [_write_stroke(stroke.split(), haste, rng) for stroke in template.split("|")]
+    # The writer's habits bend the whole page: proportions, slow waves, then width, slant and tilt.
+    waist = rng.normal(50, 6)
+    for stroke in strokes:
+        stroke[:, 1] += np.interp(stroke[:, 1], (0, 50, 100), (0, waist - 50, 0))
     directions, phases = rng.normal(0, 0.03, (2, 3)), rng.uniform(0, 2 * np.pi, 3)
-    sway = rng.normal(0, 3.5, (3, 2))
-    habit = np.array([[rng.lognormal(0, 0.2), rng.normal(-0.03, 0.1)], [rng.normal(-0.1, 0.17), 1]])
+    sway = rng.normal(0, 3.2 * haste, (3, 2))
+    width, slant, tilt = rng.lognormal(0, 0.24), rng.normal(-0.1, 0.19), rng.normal(-0.03, 0.11)
+    habit = np.array([[width, tilt], [slant, 1]])
     return [(stroke + np.sin(stroke @ directions + phases) @ sway) @ habit for stroke in strokes]
 
 
-def _write_stroke(words: list[str], rng: np.random.Generator) -> Array:
+def _write_stroke(words: list[str], haste: float, rng: np.random.Generator) -> Array:
     points = np.array([word.rstrip("!").split(",") for word in words], float)
-    points += rng.normal(0, 1.8, points.shape) + rng.normal(0, 2, 2)
+    points += rng.normal(0, 1.8 * haste, points.shape) + rng.normal(0, 2.5, 2)
     # A point that is repeated stops the spline there. Hasty writers round their corners off.
-    repeats = [2 if word.endswith("!") and rng.random() < 0.8 else 1 for word in words]
+    repeats = [2 if word.endswith("!") and rng.random() < 0.75 else 1 for word in words]
     path = smooth(np.repeat(points, repeats, axis=0))
-    # The pen often leaves a little hook where it lands or lifts.
-    before, after = ([end + rng.normal(0, 5, 2)] * (rng.random() < 0.15) for end in path[[0, -1]])
+    # The pen often leaves a hook where it lands or lifts.
+    before, after = ([end + rng.normal(0, 7, 2)] * (rng.random() < 0.22) for end in path[[0, -1]])
     return np.vstack([*before, path, *after])
 
 
