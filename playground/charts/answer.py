@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from html import escape
 
-import numpy as np
-
 from core.arrays import Array
 from core.ink.reading import NOT_SURE, Reading
+from core.largest import largest
 from playground.charts.tiles import sheet
 
 MOST_BARS = 10
@@ -14,7 +13,7 @@ MOST_BARS = 10
 
 def probability_bars(probabilities: Array, class_names: Sequence[str]) -> str:
     """Of more than ten classes, the ten likeliest."""
-    shown = np.sort(np.argsort(-probabilities)[:MOST_BARS])
+    shown = largest(probabilities, MOST_BARS)
     bars = [
         f'<div class="{"best" if index == probabilities.argmax() else ""}" '
         f'title="{escape(class_names[index])}: {probabilities[index]:.1%}">'

@@ -12,10 +12,22 @@ from playground.charts.tiles import Scale, sheet, titled
 MOST_TILES = 32
 
 
+def first_weighted(network: Network) -> int:
+    """The position of the first layer that has weights."""
+    return next(i for i, layer in enumerate(network.layers) if isinstance(layer, Weighted))
+
+
+def has_filters(network: Network) -> bool:
+    return isinstance(network.layers[first_weighted(network)], Conv)
+
+
+def first_title(network: Network) -> str:
+    return "Filters" if has_filters(network) else "First layer's weights"
+
+
 def first_weights(network: Network, most: int = MOST_TILES, columns: int | None = None) -> str:
     """The first layer's filters or, for an MLP, the weights of each unit as a 28×28 picture."""
-    index = next(i for i, layer in enumerate(network.layers) if isinstance(layer, Weighted))
-    weights = unit_weights(network, index)[:most, 0]
+    weights = unit_weights(network, first_weighted(network))[:most, 0]
     # A few extreme weights would leave all the rest pale.
     limit = float(np.quantile(np.abs(weights), 0.995))
     return sheet(weights, "signed", "Filters", columns=columns or _columns(weights), limit=limit)
@@ -24,13 +36,11 @@ def first_weights(network: Network, most: int = MOST_TILES, columns: int | None 
 def filters_and_maps(network: Network, image: Array, start: Network | None) -> str:
     """`start` is the network before training. Taking it off shows what the noise would hide."""
     layers, shapes = network.layers, network.architecture.shapes
-    first = next(i for i, layer in enumerate(layers) if isinstance(layer, Weighted))
-    is_conv, units = isinstance(layers[first], Conv), len(network.parameters[first]["weight"])
+    is_conv = has_filters(network)
+    units = len(network.parameters[first_weighted(network)]["weight"])
     most, columns = MOST_TILES, 16 if is_conv and units > 16 else 8
     note = (f"{most} of {units}; " if units > most else "") + "red is positive, blue negative"
-    title = "Filters" if is_conv else "First layer's weights"
-    if start is network:
-        title += " before training"
+    title = first_title(network) + (" before training" if start is network else "")
     parts = [titled(title, first_weights(network, most, columns), note)]
     if start and (change := network.values - start.values).any():
         learned = first_weights(Network(network.architecture, change), most, columns)

@@ -15,8 +15,7 @@ from core.race.standings import Cell
 from core.race.verdict import Verdict
 from core.run import Run
 from playground.charts.answer import answer_text, probability_bars
-from playground.charts.filters import first_weights
-from playground.charts.inside.filters import first_title, has_filters
+from playground.charts.filters import first_title, first_weights, has_filters
 from playground.charts.status import status_line
 from playground.charts.tiles import sheet, titled
 from playground.runs.job import Job

@@ -13,6 +13,11 @@ from core.arrays import Array
 from playground.charts.style import DIVERGING, SEQUENTIAL
 
 Scale = Literal["signed", "positive", "ink"]
+COLOURS: dict[Scale, list[list[object]]] = {
+    "signed": DIVERGING,
+    "positive": SEQUENTIAL,
+    "ink": [[0, "#11141c"], [1, "#ffffff"]],
+}
 _LEVELS = 255  # the palette's last entry is the transparent gap between tiles
 
 
@@ -23,11 +28,7 @@ def _palette(stops: list[list[object]]) -> bytes:
     return np.stack(channels, axis=1).round().astype(np.uint8).tobytes() + bytes(3)
 
 
-_PALETTES = {
-    "signed": _palette(DIVERGING),
-    "positive": _palette(SEQUENTIAL),
-    "ink": _palette([[0, "#11141c"], [1, "#ffffff"]]),
-}
+_PALETTES = {scale: _palette(stops) for scale, stops in COLOURS.items()}
 
 
 def sheet_uri(tiles: Array, scale: Scale, columns: int, limit: float | None = None) -> str:

@@ -6,12 +6,11 @@ import numpy as np
 
 from core.arrays import Array
 from core.data.dataset import Dataset
-from core.inside.blocks import Block, weighted_blocks
+from core.inside.blocks import Block
 from core.inside.favourites import Favourites, favourite_patches
-from core.layers import Conv
 from core.network import Network
 from core.trace import unit_weights
-from playground.charts.filters import first_weights
+from playground.charts.filters import first_weighted, first_weights
 from playground.charts.inside.marks import captioned, gallery, number, pickable, tile
 from playground.charts.tiles import sheet
 
@@ -21,17 +20,8 @@ MOST_CHANNELS = 64
 
 def first_layer(network: Network) -> str:
     """Few filters are shown larger."""
-    units = len(unit_weights(network, weighted_blocks(network.architecture)[0].first))
+    units = len(unit_weights(network, first_weighted(network)))
     return first_weights(network, PAGE, 4 if units <= 8 else 8)
-
-
-def has_filters(network: Network) -> bool:
-    """Whether the first layer with weights is a convolution."""
-    return isinstance(network.layers[weighted_blocks(network.architecture)[0].first], Conv)
-
-
-def first_title(network: Network) -> str:
-    return "Filters" if has_filters(network) else "First layer's weights"
 
 
 def page_of(unit: int, units: int) -> range:

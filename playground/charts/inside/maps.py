@@ -7,10 +7,8 @@ import numpy as np
 from core.arrays import Array
 from core.inside.arithmetic import Box
 from playground.charts.inside.marks import reach
-from playground.charts.style import DIVERGING, ORANGE, SEQUENTIAL, Figure, axis, figure
-from playground.charts.tiles import Scale
-
-_COLOURS = {"signed": DIVERGING, "positive": SEQUENTIAL, "ink": [[0, "#11141c"], [1, "#ffffff"]]}
+from playground.charts.style import ORANGE, Figure, axis, figure
+from playground.charts.tiles import COLOURS, Scale
 
 
 def map_chart(values: Array, scale: Scale, boxes: Iterable[Box] = (), pad: int = 0) -> Figure:
@@ -21,7 +19,7 @@ def map_chart(values: Array, scale: Scale, boxes: Iterable[Box] = (), pad: int =
         "z": values,
         "x0": 1,
         "y0": 1,
-        "colorscale": _COLOURS[scale],
+        "colorscale": COLOURS[scale],
         "zmin": -limit if scale == "signed" else 0,
         "zmax": limit,
         "showscale": False,

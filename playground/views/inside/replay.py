@@ -3,7 +3,8 @@
 import streamlit as st
 
 from core.inside.replay import answers, change
-from playground.charts.inside.filters import first_layer, first_title
+from playground.charts.filters import first_title
+from playground.charts.inside.filters import first_layer
 from playground.charts.inside.over_time import answer_chart
 from playground.views.inside.controls import heading, question
 from playground.views.inside.subject import Subject, go_to_moment
