@@ -18,7 +18,9 @@ FRAMES_A_SECOND = 36
 
 def live(job: Job | None, draw: Callable[[], None]) -> None:
     """Call `draw` now, and again and again while the job is busy. Use it once on a page."""
-    busy = job is not None and job.busy
+    # A job that has ended since its buttons were drawn gets one more poll, to redraw them.
+    was_busy = st.session_state.pop("was_busy", False)
+    busy = job is not None and (job.busy or was_busy)
     pages = sum(visitor.connections for visitor in lab().visitors)
     interval = max(0.15 if job and job.paused else 0.4, pages / FRAMES_A_SECOND)
     is_first = True
@@ -43,6 +45,7 @@ def transport(
     disabled: bool = False,
 ) -> None:
     """Start, Pause or Resume, then Step and Reset. Call it in a horizontal container."""
+    st.session_state.was_busy = job is not None and job.busy
     going = job if job and not job.over and job.data else None
     # Each state has its own key, so the second half of a double click finds no button.
     text, icon, click = label, "play_arrow", action(start)
