@@ -7,14 +7,13 @@ import streamlit as st
 from core.ink.reading import read_glyphs
 from core.model import Model
 from playground.charts.answer import answer_text, evidence
-from playground.widgets.drawing import drawing
+from playground.widgets.drawing import current_glyphs, drawing
 from playground.widgets.session import note
 
 
 def show_answer(model: Model, who: str) -> None:
     """The current drawing as `model` reads it. `who` names the model."""
-    ink = drawing()
-    glyphs = ink.glyphs if note("centre", True) else ink.uncentred
+    ink, glyphs = drawing(), current_glyphs()
     reading = read_glyphs(model, glyphs)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         with st.container(key="prediction", width="content"):

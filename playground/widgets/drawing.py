@@ -43,9 +43,14 @@ def clear() -> None:
     _replace(Drawing())
 
 
+def current_glyphs() -> tuple[Glyph, ...]:
+    """The marks of the drawing as networks get them: centred, unless that is switched off."""
+    return drawing().glyphs if note("centre", True) else drawing().uncentred
+
+
 def current_image(data: Dataset) -> Array:
     """The first mark of the drawing or, while there is none, an example to look at."""
-    glyphs = drawing().glyphs
+    glyphs = current_glyphs()
     return glyphs[0].image if glyphs else as_inputs(data.images[split(data).test[0]])
 
 
