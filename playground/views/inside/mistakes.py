@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from core.arrays import Indices
 from core.data.dataset import Dataset
 from core.data.split import split
 from core.inside.blocks import weighted_blocks
@@ -34,17 +35,17 @@ def show(subject: Subject) -> None:
     if not (data := subject.data):
         ask_for_data(subject)
         return
-    examples, names = split(data).validation, subject.model.class_names
+    # The shipped model has trained on most of the digits that validate a visitor's runs.
+    part = "validation" if subject.job else "test"
+    examples, names = getattr(split(data), part), subject.model.class_names
     title = st.container()
-    with working("Reading the validation pictures") as progress:
+    with working(f"Reading the {part} pictures") as progress:
         verdicts = kept(
             ("verdicts", subject.key, subject.frame.step),
             lambda: judge(subject.model, data, examples, progress),
         )
     with title:
-        tally = f"It misreads {len(verdicts.errors):,} of {len(examples):,} validation pictures."
-        if data.fingerprint != subject.run.source.fingerprint:
-            tally += " These are your runs' validation pictures; it has trained on most of them."
+        tally = f"It misreads {len(verdicts.errors):,} of {len(examples):,} {part} pictures."
         question("Where does it go wrong?", tally)
 
     owner, cell = note("inside_cell", ("", None))
@@ -68,7 +69,7 @@ def show(subject: Subject) -> None:
             heading("Accuracy per class", f"the lowest is the hardest{some}")
             chart(accuracy_chart(verdicts, names), "inside_classes", height=380)
         with st.container(gap=None):
-            _show_hidden_map(subject, data)
+            _show_hidden_map(subject, data, examples[:POINTS])
 
 
 def _show_examples(verdicts: Verdicts, cell: tuple[int, int] | None, data: Dataset) -> None:
@@ -85,7 +86,7 @@ def _show_examples(verdicts: Verdicts, cell: tuple[int, int] | None, data: Datas
         picture(html, "inside_errors", lambda pick: follow_example(data, int(pick)))
     else:
         how = "read that way" if cell else "misread"
-        invitation("None", f"No validation picture was {how}.", height=140)
+        invitation("None", f"No picture was {how}.", height=140)
     if cell:
         st.button(
             "Back to the most confident errors",
@@ -96,9 +97,11 @@ def _show_examples(verdicts: Verdicts, cell: tuple[int, int] | None, data: Datas
         )
 
 
-def _show_hidden_map(subject: Subject, data: Dataset) -> None:
-    examples = split(data).validation[:POINTS]
-    start = kept(("pixel places", data.fingerprint), lambda: pixel_places(data, examples))
+def _show_hidden_map(subject: Subject, data: Dataset, examples: Indices) -> None:
+    start = kept(
+        ("pixel places", data.fingerprint, examples.tobytes()),
+        lambda: pixel_places(data, examples),
+    )
     with working("Mapping the last hidden layer") as progress:
         hidden = kept(
             ("hidden map", subject.key, subject.frame.step),
