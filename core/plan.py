@@ -1,4 +1,4 @@
-"""The quickest way through a stack of layers. Any other way gives the same numbers."""
+"""The quickest way through a stack of layers. Any other way gives the same, but for rounding."""
 
 import math
 from functools import lru_cache
@@ -9,16 +9,17 @@ from core.architecture import Architecture
 from core.arrays import Shape
 from core.layers import Activation, Conv, Layer, MaxPool, Pool
 from core.layers.fused import ConvThenPool
+from core.layers.winograd import WinogradConv
 
 VECTOR = 16
 """So many floats fill a vector register, and a cache line."""
 
-TILE_VALUES = 300_000
+TILE_VALUES = 450_000
 """About so many values of one layer stay in the cache until the next layer needs them."""
 
 
 class Stage(NamedTuple):
-    layer: Layer | ConvThenPool
+    layer: Layer | ConvThenPool | WinogradConv
     position: int
     """In the stack: whose parameters it uses."""
 
@@ -32,17 +33,21 @@ class Plan(NamedTuple):
     tile_size: int
 
     def tiles(self, batch: int) -> list[slice]:
-        """About equal tiles, cut at multiples of the vector width."""
-        vectors = batch // VECTOR
-        count = min(vectors, math.ceil(batch / max(self.tile_size, 1)))
+        """Whole vectors each, and an even number with the largest first, to suit two threads."""
+        vectors, wanted = batch // VECTOR, math.ceil(batch / max(self.tile_size, 1))
+        count = min(vectors, wanted + wanted % 2) if wanted > 1 else 1
         cuts = [VECTOR * (vectors * tile // count) for tile in range(1, count)]
-        return [slice(*ends) for ends in pairwise([0, *cuts, batch])]
+        tiles = [slice(*ends) for ends in pairwise([0, *cuts, batch])]
+        return sorted(tiles, key=lambda tile: tile.start - tile.stop)
 
 
 @lru_cache(256)
 def plan(architecture: Architecture, training: bool) -> Plan:
     layers, shapes = architecture.layers, architecture.shapes
     stages = [Stage(layer, position) for position, layer in enumerate(layers)]
+    for i, layer in enumerate(layers):
+        if type(layer) is Conv and WinogradConv.suits(layer, shapes[i][1]):
+            stages[i] = Stage(WinogradConv(layer), i)
     for i, (layer, after) in enumerate(pairwise(layers)):
         # ReLU then max-pool equals max-pool then ReLU, which has a quarter of the values.
         if isinstance(layer, Activation) and layer.never_falls and isinstance(after, MaxPool):

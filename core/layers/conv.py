@@ -22,7 +22,7 @@ from pydantic import Field
 
 from core.arrays import Array, Shape
 from core.layers.base import UNUSED, Backward, Context, Parameters, Weighted
-from core.layers.products import rows_product, summed_product
+from core.layers.products import product, summed_product
 from core.layers.windows import cells, padded, slide, stops, unpadded
 from core.memory import empty
 
@@ -56,7 +56,7 @@ class Conv(Weighted):
         shape = x.shape
         columns = stops(shape[2], self.width, self.stride)
         patches = self.im2col(x, columns, self.stride)  # (out rows, patch, out columns · batch)
-        y = rows_product(self.kernels(context.parameters), patches)
+        y = product(self.kernels(context.parameters), patches)
 
         def backward(dy: Array) -> Array:
             dy = dy.reshape(len(dy), self.filters, -1)
@@ -112,9 +112,9 @@ class Conv(Weighted):
             kernels = upside_down.reshape(-1, lines).T  # (lines, kernel rows · filters)
             for last, row in enumerate(range(phase, height, self.stride)):
                 first = last + 1 - len(upside_down)
-                seen_by = dy[max(first, 0) : last + 1].reshape(1, -1, columns * batch)
-                seeing = kernels[:, max(-first, 0) * self.filters :][:, : seen_by.shape[1]]
-                rows_product(seeing, seen_by, out=d_unfolded[row])
+                seen_by = dy[max(first, 0) : last + 1].reshape(-1, columns * batch)
+                seeing = kernels[:, max(-first, 0) * self.filters :][:, : len(seen_by)]
+                product(seeing, seen_by, out=d_unfolded[row])
 
         shifted = d_unfolded.reshape(height, channels, self.width, columns, batch)
         dx = empty(shape, dy.dtype)

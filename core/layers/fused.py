@@ -15,7 +15,7 @@ from core.arrays import Array, Shape
 from core.layers.base import UNUSED, Backward, Context
 from core.layers.conv import Conv
 from core.layers.pooling import Pool
-from core.layers.products import rows_product, summed_product
+from core.layers.products import product, summed_product
 from core.layers.windows import cells, padded
 
 
@@ -36,7 +36,7 @@ class ConvThenPool:
             window += [patches[cells(down, rows, pool.stride)] for down in range(pool.size)]
 
         kernels = conv.kernels(context.parameters)
-        y, winners = pool.combine((rows_product(kernels, cell) for cell in window), context)
+        y, winners = pool.combine((product(kernels, cell) for cell in window), context)
 
         def backward(dy: Array) -> Array:
             shares = pool.share(dy.reshape(rows, conv.filters, -1), winners, len(window))

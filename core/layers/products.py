@@ -1,8 +1,8 @@
 """Matrix products, cut up to suit the processor. Each equals the plain `@` in its docstring.
 
-BLAS first repacks its operands, which for a convolution's few filters costs more than the
-product. On AVX-512, OpenBLAS skips that for small products and runs twice as fast. So there we
-multiply a few filters at a time.
+BLAS first repacks its operands, which for a layer's few units costs as much as the product. On
+AVX-512, OpenBLAS skips that for small products and runs twice as fast. So there we multiply a few
+rows at a time.
 """
 
 from functools import cache, lru_cache
@@ -18,31 +18,35 @@ from core.threads import spread
 SMALL_PRODUCT, SMALL_RESULT = 1_000_000, 1200
 
 
-def rows_product(a: Array, b: Array, out: Array | None = None) -> Array:
-    """a @ b, for a (filters, n) and b (rows, n, columns)."""
-    (filters, n), (rows, _, columns) = a.shape, b.shape
-    out = empty((rows, filters, columns), b.dtype) if out is None else out
-    group = _group(filters, SMALL_PRODUCT // max(n * columns, 1))
-    groups = (filters // group, group)
-    np.matmul(a.reshape(*groups, n), b[:, None], out=out.reshape(rows, *groups, columns))
+def product(a: Array, b: Array, out: Array | None = None) -> Array:
+    """a @ b, for a (rows, n) and b (n, columns). b, or both, may be a stack of such matrices."""
+    (rows, n), columns, stack = a.shape[-2:], b.shape[-1], b.shape[:-2]
+    out = empty((*stack, rows, columns), b.dtype) if out is None else out
+    if n == 1:  # `matmul` would take twenty times as long
+        return np.multiply(a, b, out=out)
+    group = _group(rows, n, columns, b.strides[-1] > b.itemsize)
+    if group == rows:
+        return np.matmul(a, b, out=out)
+    groups = rows // group, group
+    a = a.reshape(*a.shape[:-2], *groups, n)
+    np.matmul(a, b[..., None, :, :], out=out.reshape(*stack, *groups, columns))
     return out
 
 
 def summed_product(a: Array, b: Array) -> Array:
-    """(a @ b.mT).sum(axis=0), for a (rows, filters, columns) and b (rows, n, columns)."""
-    (rows, filters, columns), n = a.shape, b.shape[1]
-    group = _group(filters, min(SMALL_RESULT // n, SMALL_PRODUCT // (n * columns)))
-    products = b[:, None] @ a.reshape(rows, -1, group, columns).mT
-    total: Array = np.add.reduce(products).mT.reshape(filters, n)
+    """(a @ b.mT).sum(axis=0), for a (stack, rows, n) and b (stack, columns, n)."""
+    (stack, rows, n), columns = a.shape, b.shape[1]
+    products = b[:, None] @ a.reshape(stack, -1, _group(rows, n, columns, True), n).mT
+    total: Array = np.add.reduce(products).mT.reshape(rows, columns)
     return total
 
 
 def wide_product(a: Array, b: Array) -> Array:
     """a @ b, in two halves if it is large enough for two threads."""
     if not _worth_sharing(a, b):
-        return np.matmul(a, b, out=empty((len(a), b.shape[1]), b.dtype))
+        return product(a, b)
     half = len(b) // 2
-    first, second = spread(lambda s: a[:, s] @ b[s], [slice(half), slice(half, None)])
+    first, second = spread(lambda s: product(a[:, s], b[s]), [slice(half), slice(half, None)])
     first += second
     return first
 
@@ -50,10 +54,10 @@ def wide_product(a: Array, b: Array) -> Array:
 def multiply_all(products: list[tuple[Array, Array, Array]]) -> None:
     """out[:] = a @ b for each (a, b, out), side by side if they are large enough."""
     if _worth_sharing(*products[0][:2]):
-        spread(lambda product: np.matmul(*product), products)
+        spread(lambda operands: product(*operands), products)
     else:
         for a, b, out in products:
-            np.matmul(a, b, out=out)
+            product(a, b, out)
 
 
 def _worth_sharing(a: Array, b: Array) -> bool:
@@ -61,10 +65,13 @@ def _worth_sharing(a: Array, b: Array) -> bool:
 
 
 @lru_cache(1024)
-def _group(filters: int, most: int) -> int:
-    """The largest equal share of the filters that is at most `most`, or else all of them."""
-    sizes = range(min(filters, most), 3, -1) if _has_small_kernels() else ()
-    return next((size for size in sizes if filters % size == 0), filters)
+def _group(rows: int, n: int, columns: int, transposed: bool) -> int:
+    """The largest equal share of the rows that makes a small product, or else all of them."""
+    most = min(rows, SMALL_PRODUCT // max(n * columns, 1))
+    if transposed:
+        most = min(most, SMALL_RESULT // columns)
+    sizes = range(most, 3, -1) if _has_small_kernels() else ()
+    return next((size for size in sizes if rows % size == 0), rows)
 
 
 @cache

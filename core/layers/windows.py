@@ -30,14 +30,16 @@ def cells(offset: int, count: int, stride: int) -> slice:
     return slice(offset, offset + (count - 1) * stride + 1, stride)
 
 
-def padded(x: Array, pad: int, value: float = 0) -> Array:
-    """Feature maps with a border of `value`, `pad` cells wide."""
-    if not pad:
-        return np.ascontiguousarray(x)
+def padded(x: Array, pad: int, value: float = 0, rows: int | None = None) -> Array:
+    """Feature maps with a border of `value`, `pad` cells wide, or as deep as makes `rows`."""
     height, channels, width, batch = x.shape
-    result = empty((height + 2 * pad, channels, width + 2 * pad, batch), x.dtype)
-    result[:pad] = result[-pad:] = result[:, :, :pad] = result[:, :, -pad:] = value
-    unpadded(result, pad)[:] = x
+    rows = rows or height + 2 * pad
+    if rows == height:
+        return np.ascontiguousarray(x)
+    result = empty((rows, channels, width + 2 * pad, batch), x.dtype)
+    result[:pad] = result[pad + height :] = value
+    result[:, :, :pad] = result[:, :, pad + width :] = value
+    result[pad : pad + height, :, pad : pad + width] = x
     return result
 
 

@@ -10,8 +10,10 @@ from core.architecture import Architecture, is_learned
 from core.errors import InputError
 from core.layers import AveragePool, BatchNorm, Conv, Dense, Dropout, MaxPool
 from core.layers.base import Training
+from core.layers.winograd import WinogradConv
 from core.losses import CrossEntropy
 from core.network import Network
+from core.plan import plan
 from core.stack import parse_stack
 from core.trace import Trace, unit_weights
 
@@ -143,8 +145,20 @@ def test_the_planned_route_equals_the_layers_one_by_one(first, rest, batch, data
     relu = parse_stack("relu") if data.draw(st.booleans()) else ()
     pool = (data.draw(pools),) if data.draw(st.booleans()) else ()
     network, x = build([first, *relu, *pool, *rest, Dense(units=4)], (70, 2, 75), batch)
+    assert_the_route_changes_nothing(network, x)
+
+
+@given(st.integers(0, 2), st.integers(3, 13), st.integers(3, 9), st.sampled_from([1, 5, 37]))
+def test_winograds_convolution_equals_the_plain_one(pad, height, width, batch):
+    layers = [Conv(filters=16, height=1), Conv(filters=20, pad=pad), Dense(units=4)]
+    network, x = build(layers, (height, 2, width), batch)
+    assert isinstance(plan(network.architecture, True).tiled[1].layer, WinogradConv)
+    assert_the_route_changes_nothing(network, x)
+
+
+def assert_the_route_changes_nothing(network, x):
     network.values *= 0.1
-    labels = np.arange(batch) % 4
+    labels = np.arange(len(x)) % 4
     trace = Trace(network, x, training())
     expected = trace.backward(CrossEntropy()(trace.outputs[-1], labels)[1]).parameters
     assert_allclose(network.logits(x), Trace(network, x).outputs[-1], atol=1e-9)
