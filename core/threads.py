@@ -35,9 +35,14 @@ def using_threads(count: int) -> Iterator[None]:
         _threads.reset(token)
 
 
-def spread(work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> list[Result]:
-    """`[work(piece) for piece in pieces]`, on as many threads as are allowed."""
-    helpers = min(_threads.get(), len(pieces)) - 1
+def spread(
+    work: Callable[[Piece], Result], pieces: Sequence[Piece], *, worthwhile: bool = True
+) -> list[Result]:
+    """`[work(piece) for piece in pieces]`, on as many threads as are allowed.
+
+    Waking a thread takes a tenth of a millisecond, so only longer work is `worthwhile`.
+    """
+    helpers = min(_threads.get(), len(pieces)) - 1 if worthwhile else 0
     if helpers < 1:
         return [work(piece) for piece in pieces]
 

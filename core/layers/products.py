@@ -53,11 +53,7 @@ def wide_product(a: Array, b: Array) -> Array:
 
 def multiply_all(products: list[tuple[Array, Array, Array]]) -> None:
     """out[:] = a @ b for each (a, b, out), side by side if they are large enough."""
-    if _worth_sharing(*products[0][:2]):
-        spread(lambda operands: product(*operands), products)
-    else:
-        for a, b, out in products:
-            product(a, b, out)
+    spread(lambda abo: product(*abo), products, worthwhile=_worth_sharing(*products[0][:2]))
 
 
 def _worth_sharing(a: Array, b: Array) -> bool:

@@ -94,7 +94,7 @@ def _convolve(
             return UNUSED
         return product(_lines(_mix(AFTER[: rows - four.start].T, against[four])), patches.mT)
 
-    first, *others = spread(convolve_band, range(bands))
+    first, *others = spread(convolve_band, range(bands), worthwhile=batch > 32)
     return y[:rows], sum(others, first)
 
 

@@ -38,4 +38,4 @@ class Optimizer(Part):
             if step % 64 == 0:  # the state of an idle weight decays into slow subnormal numbers
                 memory *= np.abs(memory) > 1e-30
 
-        spread(update_chunk, range(0, len(w), CHUNK))
+        spread(update_chunk, range(0, len(w), CHUNK), worthwhile=len(w) > 4 * CHUNK)
