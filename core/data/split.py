@@ -1,7 +1,8 @@
 """Which examples train, which validate and which test, and the order in which they are seen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -24,7 +25,10 @@ class Split:
     test: Indices
 
 
-@lru_cache(8)
+_known: WeakKeyDictionary[Dataset, tuple[Split, Indices]] = WeakKeyDictionary()
+"""Weak, so that a data set that nobody uses any more is freed."""
+
+
 def split(data: Dataset, train_size: int | None = None) -> Split:
     """A tenth of each class validates, and another tests unless the data has its own test set.
 
@@ -33,7 +37,22 @@ def split(data: Dataset, train_size: int | None = None) -> Split:
     """
     if data.labels is None:
         raise InputError(f"{data.name} has no labels, so a network can't learn from it.")
-    labels, own = data.labels, len(data) - data.test_count
+    if data not in _known:
+        _known[data] = _split_all(data, data.labels)
+    whole, in_turns = _known[data]
+    if train_size is None:
+        return whole
+    if train_size > len(whole.train):
+        raise InputError(
+            f"Training on {train_size:,} images is more than the {len(whole.train):,} "
+            f"that {data.name} has for training."
+        )
+    return replace(whole, train=in_turns[:train_size])
+
+
+def _split_all(data: Dataset, labels: Indices) -> tuple[Split, Indices]:
+    """The split, and its training examples again with the classes taking turns."""
+    own = len(data) - data.test_count
     pool = generator(0, "split").permutation(own)
     rank, counts = _rank_in_class(labels[pool]), np.bincount(labels[pool])
     if np.count_nonzero(counts) < 2:
@@ -48,14 +67,9 @@ def split(data: Dataset, train_size: int | None = None) -> Split:
         raise InputError(f"{data.name} has too few examples to train, validate and test on.")
     train, held = pool[:train_count], pool[train_count:]
     validation, test = held[: len(held) - test_count], held[len(held) - test_count :]
-    if train_size is not None:
-        if train_size > len(train):
-            raise InputError(
-                f"Training on {train_size:,} images is more than the {len(train):,} "
-                f"that {data.name} has for training."
-            )
-        train = train[np.argsort(_rank_in_class(labels[train]), kind="stable")[:train_size]]
-    return Split(train, validation, np.arange(own, len(data)) if data.test_count else test)
+    test = np.arange(own, len(data)) if data.test_count else test
+    in_turns = train[np.argsort(_rank_in_class(labels[train]), kind="stable")]
+    return Split(train, validation, test), in_turns
 
 
 def _rank_in_class(labels: Indices) -> Indices:

@@ -23,6 +23,8 @@ class Allowance:
     total_bytes: int = 3000 * MB
     datasets: int = 6
     dataset_bytes: int = 1000 * MB
+    total_dataset_bytes: int = 4000 * MB
+    """Of all visitors together. Data sets are files on disk, mapped into memory when used."""
     upload_share: float = 1
     """Of the readers' own limits on what an upload may unpack to."""
     visitors: int = 500
@@ -55,4 +57,5 @@ CLASSROOM = Allowance(
     datasets=3,
     upload_share=0.15,
     dataset_bytes=120 * MB,
+    total_dataset_bytes=2000 * MB,
 )

@@ -11,6 +11,7 @@ from dataclasses import replace
 from typing import Any, Self
 from weakref import WeakKeyDictionary
 
+from core.arrays import SIDE
 from core.data.dataset import Dataset
 from core.data.mnist import load_mnist
 from core.data.split import split
@@ -102,11 +103,17 @@ class Lab:
 
     def add_data(self, visitor: Visitor, data: Dataset) -> Dataset:
         """Keep a data set for a visitor. Returns it at 28×28, shared with the workers."""
-        limit, allowed = self.allowance.datasets, self.allowance.dataset_bytes
+        limit, allowed = self.allowance.datasets, self.allowance.dataset_bytes // SIDE**2
         if len(visitor.datasets) >= limit:
             raise InputError(f"You have {limit} data sets, which is the limit. Remove one first.")
-        if 28 * 28 * sum(map(len, (*visitor.datasets, data))) > allowed:
-            raise InputError(f"Your data sets may hold {allowed // 28**2:,} examples in all.")
+        if sum(map(len, (*visitor.datasets, data))) > allowed:
+            raise InputError(f"Your data sets may hold {allowed:,} examples in all.")
+        room = len(self.mnist) + self.allowance.total_dataset_bytes // SIDE**2
+        if len(data) > (left := room - self._shelf.examples()):
+            raise InputError(
+                f"The server has room for {max(left, 0):,} more examples, and this has "
+                f"{len(data):,}. Use a part of it, or remove a data set and the runs on it."
+            )
         visitor.datasets += (data := self._shelf.put(data),)
         return data
 

@@ -1,5 +1,6 @@
 import io
 import time
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -7,12 +8,14 @@ import psutil
 import pytest
 from numpy.testing import assert_array_equal
 
+from core.data.split import split
 from core.errors import InputError
 from core.experiment import Experiment
 from core.training import fit
 from playground.runs.allowance import CLASSROOM
 from playground.runs.board import Board
 from playground.runs.lab import Lab
+from playground.runs.shelf import Shelf, take
 from tests.browser.driver import wait_for
 
 SHORT = Experiment(layers="two-layer", steps=60, dropout=0.1)
@@ -192,3 +195,28 @@ def test_a_job_that_is_deleted_or_makes_way_rests_so_that_its_page_stops_polling
     run = lab.start(visitor, [ENDLESS], digits)
     lab.delete(visitor, run)
     assert (race.busy, run.busy) == (False, False)
+
+
+def test_all_uploads_together_have_a_limit_and_removing_one_makes_room(digits):
+    allowance = replace(CLASSROOM, total_dataset_bytes=784 * (2 * len(digits) + 7))
+    with Lab(allowance, workers=1) as lab:
+        first, second, third = map(lab.visitor, "abc")
+        lab.add_data(second, digits)
+        finish(lab.start(first, [SHORT], lab.add_data(first, digits)))
+        first.datasets = ()  # its run still holds it
+        with pytest.raises(InputError, match="room for 7 more examples, and this has 1,500"):
+            lab.add_data(third, digits)
+        lab.delete(first, first.jobs[0])
+        wait_for(lambda: lab._shelf.examples() == len(lab.mnist) + len(digits))
+        assert len(lab.add_data(third, digits)) == len(digits)
+
+
+def test_a_worker_lets_go_of_data_that_was_removed(digits):
+    shelf = Shelf()
+    old, new = shelf.put(digits), shelf.put(digits)
+    held = weakref.ref(take(shelf.ticket(old)))
+    split(held())
+    del old
+    assert_array_equal(take(shelf.ticket(new)).images, digits.images)
+    assert held() is None
+    shelf.close()
