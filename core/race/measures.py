@@ -29,7 +29,8 @@ class Measure:
         return value if self.is_loss else -value
 
     def checked(self, target: float) -> float:
-        if not 0 < target <= (most := 1000 if self.is_loss else 1):
+        most = 1000 if self.is_loss else 1
+        if not 0 < target <= most:
             raise InputError(f"A target for {self.title.lower()} is above 0 and at most {most}.")
         return target
 

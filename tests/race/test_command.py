@@ -47,6 +47,7 @@ def test_the_table_marks_divergence_and_one_seed_names_no_winner(command):
         ("--vary lr=1,2 --vary init=1,2", "varies one setting"),
         ("--judge speed", "--judge can't be 'speed'"),
         ("--judge accuracy --target 95", "at most 1"),
+        ("--target 0", "above 0"),
         ("--vary lr=1,2 --sweep", "learning rates already"),
     ],
 )
