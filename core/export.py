@@ -55,9 +55,9 @@ def python_script(experiment: Experiment, data: Source | Dataset | None = None) 
     imports = "from core.experiment import Experiment\nfrom core.training import fit\n"
     training = "run = fit(experiment)"
     if data is not None:
-        imports = f"from pathlib import Path\nfrom core.data.sources import read_dataset\n{imports}"
+        imports = f"from core.data.sources import read_dataset\n{imports}"
         training = (
-            f"data = read_dataset(Path({data_path(data)!r})).resized()\n"
+            f"data = read_dataset({data_path(data)!r}).resized()\n"
             f"assert data.fingerprint == {data.fingerprint!r}, 'this is other data'\n"
             "run = fit(experiment, data)"
         )

@@ -12,9 +12,15 @@ __all__ = ["Cause", "Diagnosis", "diagnose"]
 def diagnose(run: Run, data: Dataset | None) -> Diagnosis | None:
     """What is most wrong with a run so far, or None. `data` is what it learns from.
 
-    Without the data, or the random weights that it began with, only divergence can be told.
+    Without that very data, or the random weights that it began with, only divergence can be told.
     """
-    if data is None or run.begun_from is not None or not run.history:
+    data = None if data is None else data.resized()
+    if (
+        data is None
+        or data.fingerprint != run.source.fingerprint
+        or run.begun_from is not None
+        or not run.history
+    ):
         return diverged(run) if run.status == "diverged" else None
     signs = Signs(run, data)
     found = next(filter(None, (rule(signs) for rule in RULES)), None)

@@ -3,11 +3,21 @@
 import os
 import sys
 
+INTERRUPTED = 130
+
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # see core/threads.py
     # On Windows, a pipe or a file would get an encoding that has no λ or →.
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    try:
+        sys.exit(_run())
+    except KeyboardInterrupt:  # during the imports; Typer sees to the rest
+        sys.exit(INTERRUPTED)
+
+
+def _run() -> int | None:
+    """Returns the exit code."""
     import typer
 
     from core.errors import InputError
@@ -16,12 +26,16 @@ def main() -> None:
 
     import_all(__name__)
     try:
-        sys.exit(app(standalone_mode=False))
-    except InputError as error:
+        code: int | None = app(standalone_mode=False)
+    except (InputError, OSError) as error:  # a full disk, say
         complain(str(error))
-        sys.exit(1)
+        return 1
+    except MemoryError:
+        complain("There isn't enough memory. Use less data, a smaller batch or a smaller network.")
+        return 1
     except typer.TyperException as error:
         complain(error.format_message())
-        sys.exit(2)
+        return 2
     except typer.Abort:
-        sys.exit(130)
+        return INTERRUPTED
+    return code

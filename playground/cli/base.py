@@ -20,12 +20,21 @@ from core.data.mnist import load_mnist
 from core.errors import InputError
 from core.experiment import Experiment
 from core.stack import PRESETS
+from core.threads import MAX_THREADS
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON, one object a line.")]
 Data = Annotated[
     Path | None, typer.Option("--data", help="A file or folder to use in place of MNIST.")
+]
+Threads = Annotated[
+    int | None, typer.Option(min=1, max=MAX_THREADS, help="How many cores to use, at most.")
 ]
 
 
@@ -78,18 +87,27 @@ def load_data(path: Path | None) -> Dataset:
     return read_dataset(path).resized()
 
 
-def check_writable(path: Path | None) -> None:
+def check_writable(path: Path | None, data: Path | None = None) -> None:
     """Refuse before the training, rather than after it."""
-    if path and (path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK)):
+    if path is None:
+        return
+    if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
         raise InputError(f"Can't save {path}: it must be a file in a folder that you can write to.")
+    if data and path.exists() and data.exists() and path.samefile(data):
+        raise InputError(f"Can't save {path}: that is your data. Choose another name.")
 
 
 def print_json(record: dict[str, Any]) -> None:
     print(json.dumps(record, allow_nan=False), flush=True)
 
 
+def printable(text: str) -> str:
+    """A name from a file must not move the cursor or recolour the terminal."""
+    return text if text.isprintable() else ascii(text)
+
+
 def complain(message: str) -> None:
-    print("Error:", *message.split(), file=sys.stderr)
+    print("Error:", *map(printable, message.split()), file=sys.stderr)
 
 
 @contextmanager

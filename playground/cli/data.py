@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from playground.cli.base import Json, app, print_json
+from playground.cli.base import Json, app, print_json, printable
 
 
 @app.command()
@@ -36,15 +36,10 @@ def data(
             }
         )
         return
-    print(_printable(dataset.name))
+    print(printable(dataset.name))
     print(f"Pictures: {len(dataset):,} of {side}×{side}, mean pixel {mean_pixel:.4f}")
     if dataset.test_count:
         print(f"Its own test set: {dataset.test_count:,} of them")
     print("No labels." if counts is None else f"{'Count':>9}  Class")
     for name, count in (counts or {}).items():
-        print(f"{count:>9,}  {_printable(name)}")
-
-
-def _printable(text: str) -> str:
-    """A name from a file must not move the cursor or recolour the terminal."""
-    return text if text.isprintable() else ascii(text)
+        print(f"{count:>9,}  {printable(name)}")

@@ -14,8 +14,7 @@ from core.ink.glyphs import Glyph
 from core.ink.reading import Reading, read_many
 from core.runfile import load_run
 from core.shipped import load_shipped
-from playground.cli.base import Data, Json, app, complain, load_data, print_json
-from playground.cli.data import _printable as printable
+from playground.cli.base import Data, Json, app, complain, load_data, print_json, printable
 
 BATCH = 256
 

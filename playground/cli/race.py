@@ -20,6 +20,7 @@ from core.runfile import save_run
 from playground.cli.base import (
     Data,
     Json,
+    Threads,
     app,
     check_writable,
     load_data,
@@ -27,7 +28,6 @@ from playground.cli.base import (
     with_settings,
 )
 from playground.cli.jobs import train_all
-from playground.cli.train import Threads
 
 
 def _option(about: str, metavar: str) -> Any:
@@ -64,7 +64,7 @@ def race(
         raise InputError(f"--judge can't be {judge[:40]!r}. Choose from {', '.join(MEASURES)}.")
     measure = MEASURES[judge] if judge else plan.measure
     target = measure.target if target is None else measure.checked(target)
-    check_writable(save)
+    check_writable(save, data)
 
     workers = threads and min(threads, os.cpu_count() or 1)
     train = partial(
@@ -74,16 +74,17 @@ def race(
         trials = Sweep(plan)
         plan = trials.at_best(train(trials.experiments()))
     entrants = plan.entrants(train(plan.experiments()))
+    ranked = ranking(entrants, measure)
+    if save and ranked:
+        save_run(next(run for run in ranked[0].runs if run.status == "finished"), save)
 
     if as_json:
         print_json(_record(plan, entrants, measure, target))
     else:
         _print_table(standings(entrants, measure, target))
         print(f"\n{verdict(entrants, measure)}")
-    if save:
-        if not (ranked := ranking(entrants, measure)):
-            raise InputError("Every entrant diverged, so there is no leader to save.")
-        save_run(next(run for run in ranked[0].runs if run.status == "finished"), save)
+    if save and not ranked:
+        raise InputError("Every entrant diverged, so there is no leader to save.")
 
 
 def _record(

@@ -30,7 +30,9 @@ def serve(
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
 ) -> None:
     """Watch a neural network learn. With no sub-command, this starts the app."""
-    if context.invoked_subcommand:
+    if command := context.invoked_subcommand:
+        if classroom or host or port or workers:
+            raise InputError(f"--classroom, --host, --port and --workers don't go with {command}.")
         return
     if host and not classroom:
         raise InputError("--host goes with --classroom. Without it, only this machine can connect.")

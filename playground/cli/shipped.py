@@ -1,15 +1,13 @@
 """`digit-playground build-model`"""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from core.errors import InputError
 from core.runfile import save_run, weights_only
 from core.training import train
-from playground.cli.base import app, progress_bar
+from playground.cli.base import app, check_writable, progress_bar
 
 
 @app.command()
@@ -18,8 +16,7 @@ def build_model(file: Annotated[Path, typer.Argument(help="Where to save the mod
     from core.shipped.examples import training_examples
     from core.shipped.recipe import RECIPE
 
-    if file.is_dir() or not os.access(file.parent, os.W_OK):
-        raise InputError(f"Can't save {file}: it must be a file in a folder that you can write to.")
+    check_writable(file)
     with progress_bar(hidden=False) as show:
         show(0, "writing digits")
         for run in train(RECIPE, training_examples()):

@@ -1,6 +1,7 @@
 """`digit-playground train`"""
 
 import os
+import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,12 +12,12 @@ from core.errors import InputError
 from core.experiment import Experiment
 from core.run import Run
 from core.runfile import load_run, save_run
-from core.threads import MAX_THREADS
 from core.training import begin
 from core.training import train as snapshots
 from playground.cli.base import (
     Data,
     Json,
+    Threads,
     app,
     check_writable,
     load_data,
@@ -24,10 +25,6 @@ from playground.cli.base import (
     progress_bar,
     with_settings,
 )
-
-Threads = Annotated[
-    int | None, typer.Option(min=1, max=MAX_THREADS, help="How many cores to use, at most.")
-]
 
 
 @app.command()
@@ -43,7 +40,7 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train one network, and score it on the test set."""
-    check_writable(save)
+    check_writable(save, data)
     start = _reopen(resume, settings) if resume else Experiment(**settings)
     dataset = load_data(data)
     run = begin(start, dataset) if isinstance(start, Experiment) else start
@@ -56,11 +53,12 @@ def train(
     except KeyboardInterrupt:
         if save:
             save_run(run, save)
-            typer.echo(f"Saved at step {run.step:,}. Go on with --resume {save}", err=True)
+            flags = shlex.join(["--resume", str(save), *(["--data", str(data)] if data else [])])
+            typer.echo(f"Saved at step {run.step:,}. Go on with {flags}", err=True)
         raise
-    _report(run, diagnose(run, dataset), as_json)
     if save:
         save_run(run, save)
+    _report(run, diagnose(run, dataset), as_json)
 
 
 def _reopen(path: Path, settings: dict[str, Any]) -> Run:

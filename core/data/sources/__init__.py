@@ -29,10 +29,11 @@ _ADVICE = {
     (".pkl", ".pickle", ".pt", ".pth"): "Pickles can run code. Save the arrays with numpy.savez.",
     (".tar", ".tgz", ".7z", ".rar", ".bz2", ".xz"): "Unpack it, or pack it as a zip.",
     (".h5", ".hdf5"): "Save the arrays with numpy.savez.",
+    (".digits",): "That is a saved run: open it under My runs, or give it to --model.",
 }
 
 
-def read_dataset(path: Path) -> Dataset:
+def read_dataset(path: Path | str) -> Dataset:
     """The data in a file or a folder, at the size at which it is stored."""
     if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on an overlong name)
         raise InputError(f"There is no file or folder {path}.")
@@ -98,7 +99,7 @@ def _read_parts(name: str, files: list[File]) -> tuple[list[File], list[Part]]:
 
     for suffixes, advice in _ADVICE.items():
         if files[0].suffix in suffixes:
-            raise InputError(f"We can't read {files[0].suffix} files. {advice}")
+            raise InputError(f"We can't read {files[0].suffix} files as data. {advice}")
     with files[0].open() as stream:
         starts_like_idx = stream.read(3) == b"\0\0\x08"
     return files, (read_idx if starts_like_idx else read_tables)(name, files)
