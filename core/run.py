@@ -144,6 +144,8 @@ class Run:
 
     def extended(self, steps: int) -> Self:
         """The same run, to be trained for `steps` more than it has done."""
+        if steps < 1:
+            raise InputError(f"A run can go on for 1 step or more, and not for {steps}.")
         if self.experiment.schedule != "constant":
             raise InputError("This run's schedule has a fixed end. Start a longer run instead.")
         experiment = self.experiment.changed(steps=self.step + steps)

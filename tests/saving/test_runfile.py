@@ -252,3 +252,8 @@ def test_a_path_that_cannot_work_is_named(finished, tmp_path, place):
         save_run(finished, tmp_path / place)
     with pytest.raises(InputError, match=f"Can't open .*{place}"):
         load_run(tmp_path / place)
+
+
+def test_a_run_cannot_be_extended_backwards_into_a_file_that_would_not_open(digits):
+    with pytest.raises(InputError, match="1 step or more"):
+        fit(Experiment(layers="two-layer", steps=5), digits).extended(-2)
