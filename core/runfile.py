@@ -68,7 +68,7 @@ class _Header(_Label):
         return (
             self.step <= total_steps
             and (finished or self.status != "finished")
-            and (len(self.checks) > 0 or self.step == 0)
+            and (len(self.checks) > 0 or self.step == 0 or self.status == "diverged")
             and all(0 <= score.correct <= score.examples for score in (self.validation, self.test))
             and all(math.isfinite(sum(check)) for check in self.checks)
             and all(

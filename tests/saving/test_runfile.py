@@ -257,3 +257,9 @@ def test_a_path_that_cannot_work_is_named(finished, tmp_path, place):
 def test_a_run_cannot_be_extended_backwards_into_a_file_that_would_not_open(digits):
     with pytest.raises(InputError, match="1 step or more"):
         fit(Experiment(layers="two-layer", steps=5), digits).extended(-2)
+
+
+def test_a_run_that_diverged_with_no_finite_check_opens_again(digits):
+    run = advance(begin(Experiment(layers="two-layer"), digits), digits, until=1)
+    run = replace(run, status="diverged", checks=())
+    assert contents(reopened(run_to_bytes(run))) == contents(run)
