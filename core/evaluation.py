@@ -26,7 +26,7 @@ def evaluate_on(model: Model, data: Dataset) -> Score:
             f"{reprlib.repr(list(known))}. Train a model on this data, and use that one."
         )
     positions = np.array([known.get(name, 0) for name in data.class_names])
-    data = replace(data, labels=positions[data.labels], class_names=model.class_names)
+    data = replace(data.resized(), labels=positions[data.labels], class_names=model.class_names)
     tally = Score()
     with np.errstate(all="ignore"):  # a network with huge weights overflows
         while tally.examples < len(examples):

@@ -36,7 +36,7 @@ def told_apart(named: Iterable[tuple[str, Thing]]) -> dict[str, Thing]:
 def predictions_csv(model: Model, data: Dataset) -> str:
     """A row for each picture, numbered from 1, in the columns that Kaggle asks for."""
     names = [_as_text(name) for name in model.class_names]
-    labels = (names[answer] for answer in answers(model, data.images))
+    labels = (names[answer] for answer in answers(model, data.resized().images))
     return _table(("ImageId", "Label"), enumerate(labels, 1))
 
 

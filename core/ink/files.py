@@ -54,13 +54,16 @@ def _lines(content: bytes) -> Iterator[tuple[int, list[Glyph]]]:
 
 
 def _strokes(line: str) -> Any:
+    record, fault = None, ""
     try:
-        record = json.loads(line)
+        record = json.loads(line.rstrip())
+    except json.JSONDecodeError as error:
+        fault = f"The JSON breaks at character {error.colno:,}. "
     except (ValueError, RecursionError):
-        record = None
+        pass
     fields = (
         {key.lower(): value for key, value in record.items()} if isinstance(record, dict) else {}
     )
     if "strokes" not in fields:
-        raise InputError('Each line must be JSON like {"strokes": [[[x, y], [x, y], …], …]}.')
+        raise InputError(fault + 'Each line must be like {"strokes": [[[x, y], [x, y], …], …]}.')
     return fields["strokes"]

@@ -10,6 +10,7 @@ from core.data.mnist import load_mnist
 from core.errors import InputError
 from core.evaluation import evaluate_on
 from core.experiment import Experiment
+from core.export import predictions_csv
 from core.runfile import load_run, save_run
 from core.shipped import examples, load_shipped, recipe
 from playground.cli import main
@@ -98,3 +99,15 @@ def test_build_model_trains_the_recipe_and_saves_it(command, monkeypatch, tmp_pa
     assert command("build-model m.digits")[0] == 0
     run = load_run(tmp_path / "m.digits")
     assert (run.experiment, run.status) == (short, "finished")
+
+
+def test_data_of_another_size_is_scored_and_labelled_as_it_is_stored():
+    doubled = load_mnist().images[:3].repeat(2, axis=1).repeat(2, axis=2)
+    data, model = Dataset("Large", doubled, np.array([5, 0, 4])), load_shipped().model
+    assert evaluate_on(model, data)[:2] == (3, 3)
+    assert predictions_csv(model, data).split() == ["ImageId,Label", "1,5", "2,0", "3,4"]
+
+
+def test_a_line_of_broken_json_is_told_where_it_breaks(command, tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"strokes": []},\n')
+    assert "Line 1: The JSON breaks at character 16" in command("predict a.jsonl")[2][0]
