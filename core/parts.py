@@ -48,12 +48,14 @@ class Part(BaseModel):
         values: dict[str, Any] = {}
         tokens = iter(_TOKEN.findall(arguments))
         for token in tokens:
-            if token[0].isalpha():
-                values["pad" if token == "padding" else token] = next(tokens, "")
-            elif field := next(fields, None):
+            if (named := "pad" if token == "padding" else token) in kind.model_fields:
+                values[named] = next(tokens, "")
+            elif not token[0].isalpha() and (field := next(fields, None)):
                 values[field] = token
             else:
-                raise InputError(f"{kind.name} has no use for {token[:20]!r}.")
+                raise InputError(
+                    f"{kind.name} has no use for {token[:20]!r}. Its form is {kind.usage()!r}."
+                )
         try:
             return kind.model_validate(values)
         except ValidationError as error:

@@ -73,6 +73,7 @@ def test_a_resumed_run_equals_one_that_never_stopped(command):
         ("train --save " + "a" * 300, "too long"),
         ("build-model nowhere/a.digits", "Can't save"),
         ("--workers 1 race", "don't go with race"),
+        ("train --optimizer adam:lr=1", "no use for 'lr'. Its form is 'adam beta1= beta2='"),
         ("trian", "No such command"),
         ("--host 127.0.0.1", "goes with --classroom"),
     ],

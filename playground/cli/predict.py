@@ -65,7 +65,7 @@ def _show(source: str, reading: Reading, as_json: bool) -> None:
 
 @app.command()
 def evaluate(model_file: ModelFile = None, data: Data = None, as_json: Json = False) -> None:
-    """Score a model on labelled data: on its test set if it has one, or else on all of it."""
+    """Score a model on labelled data. That is its test set if it has one, or else all of it."""
     run = load_run(model_file) if model_file else load_shipped()
     dataset = load_data(data)
     count, correct, _ = evaluate_on(run.model, dataset)
