@@ -22,7 +22,7 @@ from core.experiment import Experiment
 from core.learner import Learner
 from core.stack import PRESETS
 from core.threads import using_threads
-from core.training import begin, fit
+from core.training import begin
 
 CORNERS: list[dict[str, Any]] = [
     *({"layers": name, "batch_size": size} for name in PRESETS for size in (1, 16, 512)),
@@ -33,14 +33,7 @@ CORNERS: list[dict[str, Any]] = [
     {"layers": "conv 32x3, relu, conv 64x3, relu, maxpool 2, dense 128, relu, dense 10"},
     {"layers": "dense 512, relu, dense 256, sigmoid, dense 10"},
 ]
-RECIPE = Experiment(
-    layers="conv 16x5, relu, maxpool 2, conv 32x5, relu, maxpool 2, dense 100, relu, dense 10",
-    lr=0.005,
-    schedule="cosine",
-    batch_size=64,
-    epochs=2,
-    checks=1,
-)
+RECIPE = {"layers": "lenet", "lr": 0.01, "schedule": "cosine", "batch_size": 64, "epochs": 3}
 
 
 def learner(**settings: Any) -> Learner:
@@ -96,7 +89,9 @@ def corners() -> None:
     header("Step, ms", "Ours", "PyTorch", "vs PyTorch")
     for settings in CORNERS:
         ours, peer, _ = step_times(settings)
-        row(settings, ours, peer, against(peer.median / ours.median, 1))
+        changes = [f"{name} {value}" for name, value in settings.items() if name != "layers"]
+        name = ", ".join([f"`{settings['layers']}`", *changes])
+        row(name, ours, peer, against(peer.median / ours.median, 1))
 
 
 def predict() -> None:
@@ -133,23 +128,25 @@ def threads() -> None:
 
 def recipe() -> None:
     header("Seed", "Our accuracy", "Our seconds", "PyTorch's accuracy", "Its seconds", "Ratio")
+    test, labels = as_inputs(load_mnist().images[-10_000:]), load_mnist().labels[-10_000:]
     for seed in range(5):
-        experiment = RECIPE.changed(seed=seed)
-        run = fit(experiment)
-        peer = Torch(learner(**vars(experiment)), images(), "channels-last")
-        started = time.perf_counter()
-        for step in range(run.total_steps):
-            peer.learn(step)
-        seconds = time.perf_counter() - started
+        ours = learner(**RECIPE, steps=None, seed=seed)
+        peer = Torch(learner(**RECIPE, steps=None, seed=seed), images(), "channels-last")
+        seconds = {ours: 0.0, peer: 0.0}
+        for steps in np.array_split(range(ours.total_steps), 30):  # they take turns
+            for contender in seconds:
+                started = time.perf_counter()
+                for step in steps.tolist():
+                    contender.learn(step)
+                seconds[contender] += time.perf_counter() - started
         peer.model.eval()
-        right = peer.predict(images()[-10_000:]).argmax(1) == peer.labels[-10_000:]
         row(
             seed,
-            f"{run.test_accuracy:.2%}",
-            f"{run.train_seconds:.1f}",
-            f"{right.float().mean():.2%}",
-            f"{seconds:.1f}",
-            against(seconds / run.train_seconds, 2),
+            f"{np.mean(ours.network.logits(test).argmax(1) == labels):.2%}",
+            f"{seconds[ours]:.1f}",
+            f"{np.mean(peer.predict(images()[-10_000:]).numpy().argmax(1) == labels):.2%}",
+            f"{seconds[peer]:.1f}",
+            against(seconds[peer] / seconds[ours], 2),
         )
 
 

@@ -14,8 +14,11 @@ from core.layers.winograd import WinogradConv
 VECTOR = 16
 """So many floats fill a vector register, and a cache line."""
 
-TILE_VALUES = 450_000
+TILE_VALUES = 900_000
 """About so many values of one layer stay in the cache until the next layer needs them."""
+
+WORTH_SPLITTING = 0.4
+"""A batch that fills less of a tile is too quick to share with a second thread."""
 
 
 class Stage(NamedTuple):
@@ -34,8 +37,8 @@ class Plan(NamedTuple):
 
     def tiles(self, batch: int) -> list[slice]:
         """Whole vectors each, and an even number with the largest first, to suit two threads."""
-        vectors, wanted = batch // VECTOR, math.ceil(batch / max(self.tile_size, 1))
-        count = min(vectors, wanted + wanted % 2) if wanted > 1 else 1
+        vectors, tiles_full = batch // VECTOR, batch / max(self.tile_size, 1)
+        count = min(vectors, 2 * math.ceil(tiles_full / 2)) if tiles_full > WORTH_SPLITTING else 1
         cuts = [VECTOR * (vectors * tile // count) for tile in range(1, count)]
         tiles = [slice(*ends) for ends in pairwise([0, *cuts, batch])]
         return sorted(tiles, key=lambda tile: tile.start - tile.stop)
@@ -46,7 +49,7 @@ def plan(architecture: Architecture, training: bool) -> Plan:
     layers, shapes = architecture.layers, architecture.shapes
     stages = [Stage(layer, position) for position, layer in enumerate(layers)]
     for i, layer in enumerate(layers):
-        if type(layer) is Conv and WinogradConv.suits(layer, shapes[i][1]):
+        if type(layer) is Conv and WinogradConv.suits(layer, shapes[i], training):
             stages[i] = Stage(WinogradConv(layer), i)
     for i, (layer, after) in enumerate(pairwise(layers)):
         # ReLU then max-pool equals max-pool then ReLU, which has a quarter of the values.

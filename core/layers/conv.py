@@ -120,5 +120,9 @@ class Conv(Weighted):
         dx = empty(shape, dy.dtype)
         dx.fill(0)
         for shift in range(self.width):
-            dx[:, :, cells(shift, columns, self.stride)] += shifted[:, :, shift]
+            place = np.s_[:, :, cells(shift, columns, self.stride)]
+            if shift < self.stride:  # nothing is there yet, and copying is quicker than adding
+                dx[place] = shifted[:, :, shift]
+            else:
+                dx[place] += shifted[:, :, shift]
         return dx

@@ -27,17 +27,17 @@ def product(a: Array, b: Array, out: Array | None = None) -> Array:
     group = _group(rows, n, columns, b.strides[-1] > b.itemsize)
     if group == rows:
         return np.matmul(a, b, out=out)
-    groups = rows // group, group
-    a = a.reshape(*a.shape[:-2], *groups, n)
-    np.matmul(a, b[..., None, :, :], out=out.reshape(*stack, *groups, columns))
+    groups, end = (rows // group, group), rows - rows % group
+    grouped = a[..., :end, :].reshape(*a.shape[:-2], *groups, n)
+    np.matmul(grouped, b[..., None, :, :], out=out[..., :end, :].reshape(*stack, *groups, columns))
+    if end < rows:
+        np.matmul(a[..., end:, :], b, out=out[..., end:, :])
     return out
 
 
 def summed_product(a: Array, b: Array) -> Array:
     """(a @ b.mT).sum(axis=0), for a (stack, rows, n) and b (stack, columns, n)."""
-    (stack, rows, n), columns = a.shape, b.shape[1]
-    products = b[:, None] @ a.reshape(stack, -1, _group(rows, n, columns, True), n).mT
-    total: Array = np.add.reduce(products).mT.reshape(rows, columns)
+    total: Array = np.add.reduce(product(b, a.mT)).T
     return total
 
 
@@ -62,12 +62,14 @@ def _worth_sharing(a: Array, b: Array) -> bool:
 
 @lru_cache(1024)
 def _group(rows: int, n: int, columns: int, transposed: bool) -> int:
-    """The largest equal share of the rows that makes a small product, or else all of them."""
+    """How many rows make a small product, in equal groups if possible. Else all of them."""
     most = min(rows, SMALL_PRODUCT // max(n * columns, 1))
     if transposed:
         most = min(most, SMALL_RESULT // columns)
-    sizes = range(most, 3, -1) if _has_small_kernels() else ()
-    return next((size for size in sizes if rows % size == 0), rows)
+    if most < 4 or not _has_small_kernels():
+        return rows
+    equal = (size for size in range(most, max(most // 2, 3), -1) if rows % size == 0)
+    return next(equal, most - most % 4)
 
 
 @cache

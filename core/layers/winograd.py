@@ -1,19 +1,21 @@
-"""A shortcut for wide 3×3 convolutions. It gives the same result, but for rounding.
+"""A shortcut for 3×3 and 5×5 convolutions with many channels. Only the rounding differs.
 
-Four output rows of a kernel three high take 4 · 3 = 12 products of rows. Winograd's F(4, 3)
-takes 6 (Lavin and Gray, 2016), by mixing rows before and after:
+Four output rows of a kernel three high take 4 · 3 = 12 products of rows. Winograd's method takes
+6 (Lavin and Gray, 2016), and for a kernel five high 8 in place of 20, by mixing rows first:
 
-    4 rows of y = AFTER · [ (KERNEL · 3 rows of the kernel) ∘ (BEFORE · 6 rows of x) ]
+    4 rows of y = after · [ (kernel · the kernel's rows) ∘ (before · 6 or 8 rows of x) ]
 
-where ∘ multiplies row by row, and convolves along the width in the usual way.
+where ∘ takes the rows pair by pair, and convolves along the width in the usual way.
 """
 
 import math
 from dataclasses import dataclass
+from functools import cache, reduce
+from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Array
+from core.arrays import Array, Shape
 from core.layers.base import UNUSED, Backward, Context
 from core.layers.conv import Conv
 from core.layers.products import product
@@ -21,22 +23,33 @@ from core.layers.windows import padded
 from core.memory import empty
 from core.threads import spread
 
-# Each row stands for a polynomial's value at 0, 1, −1, 2, −2 or ∞.
-BEFORE = np.array(
-    [
-        [4, 0, -5, 0, 1, 0],
-        [0, -4, -4, 1, 1, 0],
-        [0, 4, -4, -1, 1, 0],
-        [0, -2, -1, 2, 1, 0],
-        [0, 2, -1, -2, 1, 0],
-        [0, 4, 0, -5, 0, 1],
-    ],
-    np.float32,
-)
-KERNEL = np.array([[6, 0, 0], [-4, -4, -4], [-4, 4, -4], [1, 2, 4], [1, -2, 4], [0, 0, 24]]) / 24
-AFTER = np.array(
-    [[1, 1, 1, 1, 1, 0], [0, 1, -1, 2, -2, 0], [0, 1, 1, 4, 4, 0], [0, 1, -1, 8, -8, 1]], np.float32
-)
+BAND = 4
+"""So many output rows are computed together."""
+
+CACHED_VALUES = 200_000
+"""So many values of patches stay in the cache until they are multiplied."""
+
+POINTS = 0, 1, -1, 2, -2, 0.5, -0.5
+"""Any would do. These round least."""
+
+
+class Mixing(NamedTuple):
+    before: Array
+    kernel: Array
+    after: Array
+
+
+@cache
+def _mixing(size: int, dtype: np.dtype) -> Mixing:
+    """To convolve is to multiply polynomials: evaluate both, multiply, and interpolate."""
+    count = BAND + size - 1
+
+    def evaluation(terms: int) -> Array:
+        leading_term = np.eye(terms)[-1]  # the "value at ∞"
+        return np.vstack([np.vander(POINTS[: count - 1], terms, increasing=True), leading_term])
+
+    matrices = np.linalg.inv(evaluation(count)).T, evaluation(size), evaluation(BAND).T
+    return Mixing(*(np.ascontiguousarray(matrix, dtype) for matrix in matrices))
 
 
 @dataclass(frozen=True)
@@ -44,24 +57,27 @@ class WinogradConv:
     conv: Conv
 
     @staticmethod
-    def suits(conv: Conv, channels: int) -> bool:
-        """With fewer channels or filters, the mixing costs more than it saves."""
-        plain = (conv.height, conv.width, conv.stride) == (3, 3, 1) and conv.pad <= 2
-        return plain and min(channels, conv.filters) >= 16
+    def suits(conv: Conv, shape: Shape, training: bool) -> bool:
+        """With few channels the mixing costs more than it saves. So does dx of shrinking maps."""
+        size, lost = conv.height, conv.height - 1 - 2 * conv.pad
+        plain = size == conv.width in (3, 5) and conv.stride == 1 and conv.pad < size
+        wide = min(shape[1], conv.filters) >= 16
+        return plain and wide and not (training and lost > shape[2] / 4)
 
     def forward(self, x: Array, context: Context) -> tuple[Array, Backward]:
         if x.shape[-1] < 4 and context.gradients is None:
             return self.conv.forward(x, context)
-        weight, pad = context.parameters["weight"], self.conv.pad
+        weight, pad, size = context.parameters["weight"], self.conv.pad, self.conv.height
         y, _ = _convolve(x, weight, pad)
         _lines(y)[:] += context.parameters["bias"][:, None]
 
         def backward(dy: Array) -> Array:
             # dx is a convolution too: of dy, with the kernels turned round.
             assert context.gradients is not None
-            dx, d_kernels = _convolve(dy, _turned(weight), 2 - pad, against=x)
-            d_turned = _turned(context.gradients["weight"]).swapaxes(0, 1)
-            d_turned[:] = _mix(KERNEL.T, d_kernels).reshape(d_turned.shape)
+            dx, d_kernels = _convolve(dy, _turned(weight), size - 1 - pad, against=x)
+            d_turned = _turned(context.gradients["weight"]).transpose(1, 2, 3, 0)
+            d_weight = _mixing(size, x.dtype).kernel.T @ d_kernels.reshape(len(d_kernels), -1)
+            d_turned[:] = d_weight.reshape(d_turned.shape)
             context.gradients["bias"][:] = np.einsum("rfn->f", _lines(dy))
             return dx
 
@@ -71,39 +87,38 @@ class WinogradConv:
 def _convolve(
     x: Array, weight: Array, pad: int, against: Array | None = None
 ) -> tuple[Array, Array]:
-    """y, in bands of four rows, and the gradient of Σ y · `against` for the mixed kernels."""
-    height, channels, width, batch = x.shape
-    rows, columns = height + 2 * pad - 2, width + 2 * pad - 2
-    kernels = _mix(KERNEL, weight.swapaxes(0, 1)).reshape(6, len(weight), -1)
+    """y, band by band, and the gradient of Σ y · `against` for the mixed kernels."""
+    (height, channels, width, batch), (filters, size) = x.shape, weight.shape[:2]
+    rows, columns = (side + 2 * pad - size + 1 for side in (height, width))
+    before, kernel, after = _mixing(size, x.dtype)
+    bands, count, length = math.ceil(rows / BAND), len(before), columns * batch
 
-    bands = math.ceil(rows / 4)
-    x = padded(x, pad, rows=4 * bands + 2)
-    y = empty((4 * bands, len(weight), columns, batch), x.dtype)
-    # Six rows of each band, as each column of the kernel sees them. So mixing is im2col too.
+    kernels = (kernel @ weight.swapaxes(0, 1).reshape(size, -1)).reshape(count, filters, -1)
+    if against is not None:
+        against = padded(against, 0, rows=BAND * bands).reshape(bands, BAND, -1)
+    x = padded(x, pad, rows=BAND * bands + size - 1)
+    y = empty((bands, BAND, filters * length), x.dtype)
+    # The rows of each band, as each column of the kernel sees them. So mixing is im2col too.
     row, channel, column, item = x.strides
-    shape, strides = (bands, channels, 3, 6, columns * batch), (4 * row, channel, column, row, item)
-    windows = np.ndarray(shape, x.dtype, x.data, strides=strides)
+    strides = BAND * row, channel, column, row, item
+    windows = np.ndarray((bands, channels, size, count, length), x.dtype, x.data, strides=strides)
 
-    def convolve_band(band: int) -> Array:
-        four = slice(4 * band, 4 * band + 4)
-        patches = empty((6, 3 * channels, columns * batch), x.dtype)
-        by_window = patches.reshape(6, channels, 3, -1).transpose(1, 2, 0, 3)
-        np.matmul(BEFORE, windows[band], out=by_window)
-        _mix(AFTER, product(kernels, patches), out=y[four])
+    def convolve_bands(some: slice) -> Array:
+        patches = empty((len(y[some]), count, channels, size, length), x.dtype)
+        np.matmul(before, windows[some], out=patches.transpose(0, 2, 3, 1, 4))
+        patches = patches.reshape(-1, count, channels * size, length)
+        mixed = product(kernels, patches).reshape(-1, count, filters * length)
+        np.matmul(after, mixed, out=y[some])
         if against is None:
             return UNUSED
-        return product(_lines(_mix(AFTER[: rows - four.start].T, against[four])), patches.mT)
+        np.matmul(after.T, against[some], out=mixed)
+        shares = product(patches, mixed.reshape(-1, count, filters, length).mT)
+        return reduce(np.add, list(shares))
 
-    first, *others = spread(convolve_band, range(bands), worthwhile=batch > 32)
-    return y[:rows], sum(others, first)
-
-
-def _mix(matrix: Array, rows: Array, out: Array | None = None) -> Array:
-    """out[i] = Σ matrix[i, j] · rows[j]"""
-    out = empty((len(matrix), *rows.shape[1:]), rows.dtype) if out is None else out
-    flat = rows.reshape(len(rows), -1)
-    np.matmul(matrix.astype(rows.dtype), flat, out=out.reshape(len(out), -1))
-    return out
+    step = max(1, CACHED_VALUES // windows[0].size)
+    pieces = [slice(band, band + step) for band in range(0, bands, step)]
+    d_kernels = reduce(np.add, spread(convolve_bands, pieces, worthwhile=batch > 32))
+    return y.reshape(-1, filters, columns, batch)[:rows], d_kernels
 
 
 def _lines(maps: Array) -> Array:

@@ -148,10 +148,10 @@ def test_the_planned_route_equals_the_layers_one_by_one(first, rest, batch, data
     assert_the_route_changes_nothing(network, x)
 
 
-@given(st.integers(0, 2), st.integers(3, 13), st.integers(3, 9), st.sampled_from([1, 5, 37]))
-def test_winograds_convolution_equals_the_plain_one(pad, height, width, batch):
-    layers = [Conv(filters=16, height=1), Conv(filters=20, pad=pad), Dense(units=4)]
-    network, x = build(layers, (height, 2, width), batch)
+@given(st.sampled_from([3, 5]), st.integers(0, 2), st.integers(3, 13), st.sampled_from([1, 5, 37]))
+def test_winograds_convolution_equals_the_plain_one(size, pad, height, batch):
+    layers = [Conv(filters=17, height=1), Conv(filters=23, height=size, pad=pad), Dense(units=4)]
+    network, x = build(layers, (height, 2, 16), batch)
     assert isinstance(plan(network.architecture, True).tiled[1].layer, WinogradConv)
     assert_the_route_changes_nothing(network, x)
 
