@@ -70,7 +70,10 @@ class Settings:
                 st.session_state[draft_key] = (layers, text, str(error))
 
         icon = ":material/error:" if problem else None
-        with st.popover("Layers", icon=icon, key=f"{self.key}_editor"):
+        popover = st.popover("Layers", icon=icon, key=f"{self.key}_editor", on_change="rerun")
+        if not popover.open:
+            return
+        with popover:
             st.text_area(
                 "One layer a line",
                 height=260,

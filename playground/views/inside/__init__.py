@@ -10,7 +10,7 @@ from playground.views.inside.subject import choose_subject
 from playground.widgets.answer import show_answer
 from playground.widgets.drawing import canvas
 from playground.widgets.problems import reporting
-from playground.widgets.session import remembered
+from playground.widgets.session import remembered_tabs
 
 TABS = {
     "Layers": layers.show,
@@ -32,7 +32,7 @@ def show() -> None:
         subject = choose_subject()
         with st.container(horizontal=True, gap="medium", key="inside_stage"):
             with st.container(key="inside_tabs"):
-                tabs = st.tabs(list(TABS), **remembered("inside_tab", "Layers"))
+                tabs = remembered_tabs(TABS, "inside_tab")
             name, tab = next(pair for pair in zip(TABS, tabs, strict=True) if pair[1].open)
             if name in ABOUT_ONE_DIGIT:
                 with st.container(width=280, gap="xsmall", key="inside_digit"):

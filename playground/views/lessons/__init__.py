@@ -10,7 +10,7 @@ from playground.views.lessons.controls import run_controls, ways_out
 from playground.views.lessons.results import show_results
 from playground.views.lessons.source import show_excerpts
 from playground.views.lessons.workbench import gradient_check, show_checkup, show_faults
-from playground.widgets.session import bound, follow_link
+from playground.widgets.session import bound, bound_tabs, follow_link
 
 
 def show() -> None:
@@ -45,8 +45,8 @@ def _contents(lesson: Lesson) -> None:
     def of_topic(topic: str) -> list[str]:
         return [name for name, kind in lessons().items() if kind.topic == topic]
 
-    choice = bound("lesson_topic", lesson.topic, lambda topic: state.choose(of_topic(topic)[0]))
-    st.tabs(TOPICS, **choice)[TOPICS.index(lesson.topic)].pills(
+    tabs = bound_tabs(TOPICS, "lesson_topic", lesson.topic, lambda t: state.choose(of_topic(t)[0]))
+    tabs[TOPICS.index(lesson.topic)].pills(
         "Lesson",
         of_topic(lesson.topic),
         format_func=lambda name: lessons()[name].title,

@@ -46,19 +46,7 @@ def run_controls(lesson: Lesson, job: Job | None) -> None:
 
 
 def ways_out(lesson: Lesson) -> None:
-    with st.popover("Seed & link"):
-        if not lesson.surface:
-            st.number_input(
-                "Seed",
-                step=1,
-                width=200,
-                help=Lesson.model_fields["seed"].description,
-                **bound("lesson_seed", lesson.seed, lambda s: state.change(lesson.changed(seed=s))),
-            )
-        with st.container(width=420, gap="xxsmall"):
-            share_link("lessons", None, **lesson.as_query())
-            st.caption("It opens this lesson with these settings.")
-
+    _share(lesson)
     race = lesson.race()
     targets = {"The Race": None} if race or lesson.surface else {}
     places = targets | {f"The Playground: {name}": e for name, e in lesson.playable().items()}
@@ -73,6 +61,24 @@ def ways_out(lesson: Lesson) -> None:
             else:
                 visitor().notes.update(race_tab="surface", surface=lesson.surface)
             go_to("playground" if experiment else "race")
+
+
+def _share(lesson: Lesson) -> None:
+    popover = st.popover("Seed & link", key="lesson_share", on_change="rerun")
+    if not popover.open:
+        return
+    with popover:
+        if not lesson.surface:
+            st.number_input(
+                "Seed",
+                step=1,
+                width=200,
+                help=Lesson.model_fields["seed"].description,
+                **bound("lesson_seed", lesson.seed, lambda s: state.change(lesson.changed(seed=s))),
+            )
+        with st.container(width=420, gap="xxsmall"):
+            share_link("lessons", None, **lesson.as_query())
+            st.caption("It opens this lesson with these settings.")
 
 
 def _fully_scored(experiment: Experiment) -> Experiment:

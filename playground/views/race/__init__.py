@@ -1,14 +1,12 @@
 """The Race page: optimizers against each other, on real data and on surfaces."""
 
-import streamlit as st
-
 from core.race.text import race_of
 from playground.links import without_tracking
 from playground.views.race.surfaces import show_surfaces
 from playground.views.race.sweep import show_sweep
 from playground.views.race.track import show_track
 from playground.widgets.current_race import race_job, use_race
-from playground.widgets.session import bound, follow_link, note, remember
+from playground.widgets.session import bound_tabs, follow_link, note, remember
 
 TABS = {"race": "Race", "sweep": "Rate sweep", "surface": "On a surface"}
 
@@ -18,8 +16,9 @@ def show() -> None:
     job = race_job()
     names = {title: name for name, title in TABS.items()}
     shown = TABS[note("race_tab", "race")]
-    choice = bound("race_tab", shown, lambda title: remember("race_tab", names[title]))
-    track, sweep, surfaces = st.tabs(list(names), **choice)
+    track, sweep, surfaces = bound_tabs(
+        names, "race_tab", shown, lambda title: remember("race_tab", names[title])
+    )
     if sweep.open:
         with sweep:
             show_sweep()

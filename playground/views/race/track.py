@@ -142,25 +142,27 @@ def _view_controls(race: Race) -> tuple[Measure, float, dict[str, Any]]:
             help="A log scale shows small losses apart.",
             **remembered("race_log", True),
         )
-        with st.popover("Options", key="race_options"):
-            smoothing = st.slider(
-                "Smoothing",
-                0.0,
-                0.2,
-                step=0.01,
-                format="percent",
-                disabled=measure != TRAINING_LOSS,
-                help="The share of the run that the line averages; the raw line is faint behind.",
-                **remembered("race_smoothing", SMOOTHING),
-            )
-            target = note(goal, measure.target)
-            st.number_input(
-                f"Target for {measure.title.lower()}",
-                step=0.01,
-                format="%g",
-                help="The table gives the steps and seconds that the median seed took to reach it.",
-                **bound(goal, target, lambda level: remember(goal, measure.checked(level))),
-            )
+        options = st.popover("Options", key="race_options", on_change="rerun")
+    target, smoothing = note(goal, measure.target), note("race_smoothing", SMOOTHING)
+    if options.open:
+        options.slider(
+            "Smoothing",
+            0.0,
+            0.2,
+            step=0.01,
+            format="percent",
+            disabled=measure != TRAINING_LOSS,
+            help="The share of the run that the line averages; the raw line is faint behind.",
+            **remembered("race_smoothing", SMOOTHING),
+        )
+        options.number_input(
+            f"Target for {measure.title.lower()}",
+            min_value=1e-6,
+            step=0.01,
+            format="%g",
+            help="The table gives the steps and seconds that the median seed took to reach it.",
+            **bound(goal, target, lambda level: remember(goal, measure.checked(level))),
+        )
     return measure, target, {"along": along, "log": log, "smoothing": smoothing}
 
 
