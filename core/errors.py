@@ -18,5 +18,5 @@ def explain(error: ValidationError) -> InputError:
         return InputError(f"A value for {setting} is missing.")
     if problem["type"] == "extra_forbidden":
         return InputError(f"There is no setting called {setting[:40]!r}.")
-    complaint = problem["msg"].removeprefix("Input ")
+    complaint = problem["msg"].removeprefix("Input ").partition(", unable to")[0]
     return InputError(f"{setting.capitalize()} can't be {problem['input']!r:.40}: it {complaint}.")

@@ -81,7 +81,7 @@ def _take_steps(run: Run, learner: Learner, until: float, deadline: float) -> Ru
     checks = list(run.checks or [_check(learner, 0)])
     ceiling = BLOW_UP * max(checks[0].train_loss, 1)
 
-    healthy = math.isfinite(ceiling)
+    healthy = math.isfinite(sum(checks[0]))
     while healthy and step < until:
         started = time.perf_counter()
         loss, accuracy = learner.learn(step)

@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from core.arrays import SIDE, Array, Indices, Pixels
+from core.errors import InputError
 
 DIGITS = tuple("0123456789")
 
@@ -22,6 +23,15 @@ class Dataset:
     class_names: tuple[str, ...] = DIGITS
     test_count: int = 0
     """The last `test_count` examples are the test set that the source came with."""
+
+    def __post_init__(self) -> None:
+        shape, labels = self.images.shape, self.labels
+        if self.images.dtype != np.uint8 or len(shape) != 3 or shape[1] != shape[2]:
+            raise InputError("Images must be uint8 from 0 to 255, shaped (count, side, side).")
+        if labels is not None and (labels.dtype.kind not in "iu" or labels.shape != shape[:1]):
+            raise InputError("Labels must be integers, one for each image.")
+        if labels is not None and ((labels < 0) | (labels >= len(self.class_names))).any():
+            raise InputError(f"Labels must run from 0 to {len(self.class_names) - 1}.")
 
     def __len__(self) -> int:
         return len(self.images)

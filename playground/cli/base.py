@@ -19,6 +19,9 @@ from core.data.dataset import Dataset
 from core.data.mnist import load_mnist
 from core.errors import InputError
 from core.experiment import Experiment
+from core.losses import Loss
+from core.optimizers import Optimizer
+from core.parts import Part
 from core.stack import PRESETS
 from core.threads import MAX_THREADS
 
@@ -28,6 +31,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+FAMILIES: dict[str, type[Part]] = {"optimizer": Optimizer, "loss": Loss}
 
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON, one object a line.")]
 Data = Annotated[
@@ -47,7 +52,8 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
     for name, field in Experiment.model_fields.items():
         default = "" if field.default in (None, ()) else f"  [default: {field.default}]"
         kind = bool if field.annotation is bool else str
-        flags.append(_flag(name, kind, f"{field.description}{default}"))
+        choices = f" One of {', '.join(FAMILIES[name].kinds())}." if name in FAMILIES else ""
+        flags.append(_flag(name, kind, f"{field.description}{choices}{default}"))
 
     @functools.wraps(command)
     def wrapper(**arguments: Any) -> None:

@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
 
-from core.data.dataset import as_inputs
+from core.data.dataset import Dataset, as_inputs
+from core.errors import InputError
 from core.experiment import Experiment
 from core.gradcheck import check_gradients
 from core.layers import ReLU
 from core.losses import CrossEntropy, SquaredError
+from core.model import Model
 from core.network import Network
 from core.stack import PRESETS
 from core.trace import unit_weights
@@ -66,3 +68,25 @@ def test_weights_start_with_the_std_that_was_asked_for(init, std):
 def test_parameters_are_counted_as_by_hand():
     counts = Experiment(layers="simple-cnn", batch_norm=True).architecture().parameter_counts
     assert counts == [30 * 26, 60, 0, 0, 100 * 4321, 200, 0, 10 * 101]
+
+
+def test_a_model_takes_one_image_or_many_but_no_raw_pixels(mnist):
+    model = Model(Network.create(Experiment().architecture()), mnist.class_names)
+    images = as_inputs(mnist.images[:1])
+    assert (model.probabilities(images[0]) == model.probabilities(images)).all()
+    with pytest.raises(InputError, match="from 0 to 1"):
+        model.probabilities(mnist.images[:1])
+
+
+@pytest.mark.parametrize(
+    ("images", "labels", "cause"),
+    [
+        (np.zeros((2, 28, 28)), [0, 1], "uint8"),
+        (np.zeros((2, 784), np.uint8), [0, 1], "side, side"),
+        (np.zeros((2, 28, 28), np.uint8), [0], "one for each"),
+        (np.zeros((2, 28, 28), np.uint8), [0, 10], "from 0 to 9"),
+    ],
+)
+def test_a_data_set_refuses_arrays_that_would_train_wrongly(images, labels, cause):
+    with pytest.raises(InputError, match=cause):
+        Dataset("Mine", images, np.array(labels))
