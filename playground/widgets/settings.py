@@ -15,7 +15,7 @@ from core.layers import Dropout, Layer
 from core.losses import Loss
 from core.optimizers import Optimizer
 from core.stack import PRESETS, parse_stack
-from playground.widgets.problems import plain
+from playground.widgets.problems import plain, report_later
 from playground.widgets.session import bound
 
 FIELDS = Experiment.model_fields
@@ -56,7 +56,8 @@ class Settings:
 
     def editor(self) -> None:
         """A stack that can't work stays in the box, with what is wrong below it."""
-        draft_key, layers = f"{self.key}_draft", self.experiment.layers
+        draft_key, news_key = f"{self.key}_draft", f"{self.key}_draft_is_new"
+        layers = self.experiment.layers
         written = "\n".join(map(str, parse_stack(layers)))
         draft_of, draft, problem = st.session_state.get(draft_key, (None, "", ""))
         if draft_of != layers:
@@ -68,10 +69,12 @@ class Settings:
                 self._change(layers=text, dropout=None)
             except InputError as error:
                 st.session_state[draft_key] = (layers, text, str(error))
+                st.session_state[news_key] = True
 
-        icon = ":material/error:" if problem else None
-        popover = st.popover("Layers", icon=icon, key=f"{self.key}_editor", on_change="rerun")
+        popover = st.popover("Layers", key=f"{self.key}_editor", on_change="rerun")
         if not popover.open:
+            if st.session_state.pop(news_key, False) and problem:
+                report_later(f"The layers were not changed. {problem}")
             return
         with popover:
             st.text_area(

@@ -114,7 +114,9 @@ def choose(page, label, option):
 
 def draw(page, strokes=SEVEN):
     canvas = page.locator("canvas.upper-canvas")
-    canvas.scroll_into_view_if_needed()
+    canvas.wait_for()
+    # To the middle: at the top, it would be in view but under the header.
+    page.locator(".st-key-pad").evaluate("pad => pad.scrollIntoView({block: 'center'})")
     box = canvas.bounding_box()
     for (x, y), *rest in strokes:
         page.mouse.move(box["x"] + x, box["y"] + y)

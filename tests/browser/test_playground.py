@@ -21,6 +21,8 @@ def test_train_watch_and_draw(visit):
     page = visit("/?steps=400")
     filters = page.get_by_alt_text("Filters").first
     noise = filters.get_attribute("src")
+    page.get_by_text("Slow", exact=True).click()
+    settle(page)
     button(page, "Train").click()
     first = wait_for(lambda: points(page, "loss"))
     page.evaluate("window.plot = document.querySelector('.st-key-loss .plot')")
@@ -85,6 +87,25 @@ def test_the_shipped_model_reads_before_training_and_buttons_work_by_touch(visit
     assert page.evaluate("document.querySelector('[data-testid=stMain]').scrollWidth") <= 390
 
 
+def test_settings_hold_when_their_widgets_load_late_or_are_folded_away(visit, server):
+    page, held = visit("/_stcore/health"), []
+    page.route(re.compile(r"/Selectbox\.[^/]*\.js"), lambda route: held.append(route))
+    page.goto(server.url + "/?layers=deep-mlp")
+    button(page, "Sample").click()
+    expect(page.get_by_text("The label is")).to_be_visible()
+    held[0].continue_()
+    expect(page.get_by_role("combobox", name="Architecture")).to_have_value("deep-mlp")
+
+    editor = page.get_by_role("textbox", name="One layer a line")
+    button(page, "Layers").click()
+    expect(editor).to_have_value("dense 100\nrelu\n" * 4 + "dense 10")
+    page.keyboard.press("Escape")
+    settle(page)
+    choose(page, "Architecture", "two-layer")
+    button(page, "Layers").click()
+    expect(editor).to_have_value("dense 50\nrelu\ndense 10")
+
+
 def test_bad_input_is_explained_and_a_diverging_run_stops(visit):
     page = visit("/?dropout=7")
     expect(page.get_by_text("This link was not followed. Dropout can't be '7'")).to_be_visible()
@@ -93,12 +114,17 @@ def test_bad_input_is_explained_and_a_diverging_run_stops(visit):
     editor.fill("dense 30\nmaxpool 2\ndense 10")
     button(page, "Apply").click()
     expect(page.get_by_text("Layer 2 (maxpool 2): It needs a picture")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("The layers were not changed")).to_be_visible()
+    button(page, "Layers").click()
+    expect(editor).to_have_value("dense 30\nmaxpool 2\ndense 10")
     editor.fill("dense 30\ndense 30\ndense 10")
     button(page, "Apply").click()
     expect(page.locator(".stack")).to_contain_text("23,550 params")
     page.keyboard.press("Escape")
     settle(page)
     choose(page, "Optimizer", "SGD")
+    expect(page.get_by_role("combobox", name="Learning rate")).to_have_value("0.1")
     choose(page, "Learning rate", "10")
     button(page, "Train").click()
     expect(status(page)).to_contain_text("Diverged")
