@@ -77,7 +77,8 @@ def canvas(data: Dataset | None = None) -> Drawing:
         with st.container(horizontal=True, gap="xxsmall", wrap=False, key="pad_buttons"):
             small: dict[str, Any] = {"width": "stretch", "size": "small"}
             st.button("Undo", on_click=action(_undo), disabled=not drawing().paths, **small)
-            st.button("Clear", on_click=clear, disabled=not drawing().glyphs, **small)
+            is_blank = not drawing().glyphs
+            st.button("Clear", key="pad_clear", on_click=clear, disabled=is_blank, **small)
             if data is not None:
                 about = "Show an example from the test set."
                 st.button("Sample", on_click=_sample, args=(data,), help=about, **small)

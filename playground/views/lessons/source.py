@@ -10,8 +10,8 @@ from playground.lessons.excerpts import Excerpt
 
 def show_excerpts(excerpts: Sequence[Excerpt]) -> None:
     st.html(titled("The code behind it", "", "read from the source files"))
-    with st.grid(2, min_column_width=560, key="lesson_code"):
+    with st.container(gap="xsmall", key="lesson_code"):
         for excerpt in excerpts:
             with st.container(gap=None):
                 st.caption(f"`{excerpt.place}`")
-                st.code(excerpt.code, wrap_lines=True)
+                st.code(excerpt.code)
