@@ -109,11 +109,13 @@ def _show_curves(job: Job | None) -> None:
     previous = previous_job()
     if not job and not previous:
         text = "The loss will fall, the accuracy will rise, and the filters will grow out of noise."
+        if own := visitor().chosen_data:
+            text = f"It will learn from {own.name}. {text}"
         invitation("Press Train", text, height=440)
         return
     run, earlier = job.run if job else None, previous.run if previous else None
     revision = job.id if job else ""
     st.html(titled("Loss", "", "should fall; a gap between the lines is overfitting"))
     chart(learning_curve(run, "loss", earlier), "loss", height=215, revision=revision)
-    st.html(titled("Accuracy", "", "should rise; drag to zoom in"))
+    st.html(titled("Accuracy", "", "should rise; guessing would stay flat"))
     chart(learning_curve(run, "accuracy", earlier), "accuracy", height=190, revision=revision)

@@ -42,10 +42,12 @@ def current_job() -> Job | None:
 
 
 def previous_job() -> Job | None:
-    """The run before the one on show, to compare with."""
+    """The run before the one on show, to compare with. It has learned from the same data."""
     runs, current = visitor().of_kind("run"), current_job()
     earlier = runs[: runs.index(current)] if current in runs else runs
-    return next((job for job in reversed(earlier) if len(job.run.checks) > 1), None)
+    data = current.run.source if current else lab().data(visitor())
+    alike = (job for job in reversed(earlier) if job.run.source.fingerprint == data.fingerprint)
+    return next((job for job in alike if len(job.run.checks) > 1), None)
 
 
 def show_job(job: Job | None) -> None:

@@ -63,3 +63,14 @@ def test_a_new_rate_steers_the_run_on_show(app, lab, visitor):
     visitor.notes["job"] = job.id
     app.run().selectbox("playground_lr").set_value("0.003").run()
     assert job.run.experiment.rate_changes == ((0, 0.003),)
+
+
+def test_a_run_on_other_data_is_not_shown_to_compare_with(app, lab, visitor, digits):
+    lab.start(visitor, [fit(Experiment(layers="two-layer", steps=4), digits)], digits)
+    assert "Press Train" in html_of(app.run())
+    visitor.chosen_data = digits
+    assert "Press Train" not in html_of(app.run())
+
+
+def html_of(app):
+    return "".join(element.proto.body for element in app.get("html"))

@@ -57,10 +57,7 @@ def _show_what_is_in_use() -> None:
     if (chosen := visitor().chosen_data) is None:
         return
     st.info(f"New runs, races included, learn from **{plain(chosen.name)}**.")
-    with st.container(horizontal=True):
-        if st.button("Go and train", type="primary", icon=":material/arrow_forward:"):
-            go_to("playground")
-        st.button("Back to MNIST", on_click=action(_use), args=(None,))
+    st.button("Back to MNIST", on_click=action(_use), args=(None,))
 
 
 def _choose_data() -> Dataset:
@@ -76,7 +73,10 @@ def _choose_data() -> Dataset:
 def _show_buttons(data: Dataset) -> None:
     if data is lab().mnist:
         return
-    if data is not visitor().chosen_data and not _why_it_cant_train(data):
+    if data is visitor().chosen_data:
+        if st.button("Go and train", type="primary", icon=":material/arrow_forward:"):
+            go_to("playground")
+    elif not _why_it_cant_train(data):
         about = "New runs will learn from it, in place of MNIST."
         st.button("Use this data", type="primary", on_click=action(_use), args=(data,), help=about)
     if could_be_handwriting(data):
