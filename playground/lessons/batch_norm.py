@@ -59,7 +59,7 @@ class BatchNormForgives(Lesson):
             f"It did better at {len(wins)} of them, and {lost or 'worse at none'}."
         )
         if broken := sum(entrant.diverged for entrant in entrants):
-            conclusion += f" {counted(broken, 'run')} diverged."
+            conclusion += f" In all, {counted(broken, 'run')} diverged."
         flat = (None if np.isnan(score) else float(score) for score in scores.T.ravel())
         return Finding(conclusion, dict(zip(self.lineup, flat, strict=True)))
 

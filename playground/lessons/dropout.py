@@ -12,11 +12,11 @@ class DropoutLesson(Regularising):
     place = 2
     question = "Does dropout raise test accuracy, or only narrow the gap?"
     setup = (
-        "300 images, 301 epochs, 5 seeds. The book drops 20% in 6 hidden layers; the other "
-        "settings drop 40% of the pixels and of one hidden layer, at a higher rate."
+        "300 images, 301 epochs, 5 seeds. Drop 20% in each of 6 hidden layers, "
+        "or 40% of the pixels and of one hidden layer, at a higher rate."
     )
     remedy = "dropout"
-    variants: ClassVar = {"book": "The book's settings", "pixels": "Drop pixels too"}
+    variants: ClassVar = {"book": "Drop hidden units", "pixels": "Drop pixels too"}
     excerpts = (Excerpt(Dropout),)
 
     def race(self) -> Race:

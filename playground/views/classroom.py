@@ -94,7 +94,9 @@ def _show_board(board: Board) -> None:
     else:
         for column, cost in zip(st.columns(2), COSTS, strict=True):
             with column, st.container(gap=None):
-                st.html(titled(f"Accuracy for its {cost}", "", "nobody beats orange with fewer"))
+                st.html(
+                    titled(f"Accuracy for its {cost}", "", "orange: nobody did better with fewer")
+                )
                 chart(board_chart(ranking, cost), f"board_{cost}", height=340)
         st.html(board_table(ranking))
     if not visitor().is_teacher:

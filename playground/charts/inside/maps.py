@@ -45,7 +45,7 @@ def map_chart(values: Array, scale: Scale, boxes: Iterable[Box] = (), pad: int =
         xaxis=axis("Column", range=across, tickvals=[1, width], constraintoward="left", **ruler),
         yaxis=axis("Row", range=down, tickvals=[1, height], scaleanchor="x", **ruler),
         shapes=outlines,
-        margin={"l": 30, "r": 4, "t": 4, "b": 26},
+        margin={"l": 30, "r": 4, "t": 8, "b": 26},
     )
     for name in "xaxis", "yaxis":  # between the two ticks, to leave the room to the map
         chart["layout"][name]["title"] |= {"font": {"size": 13}, "standoff": 0}

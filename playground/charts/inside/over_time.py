@@ -113,10 +113,12 @@ def ridges(histograms: Sequence[Histogram], name: str, steps: Sequence[int], now
                 "zorder": int(place == now),
             }
         )
+    # A single histogram has no steps to tell apart.
+    rows = _step_axis(steps) if len(steps) > 1 else axis("How many", tickvals=[], zeroline=False)
     return figure(
         shapes,
         xaxis=axis(name, exponentformat="power", nticks=5, tickangle=0),
-        yaxis=_step_axis(steps) | {"range": [len(steps) - 0.8, -1.05 * tallest], "showgrid": False},
+        yaxis=rows | {"range": [len(steps) - 0.8, -1.05 * tallest], "showgrid": False},
         showlegend=False,
     )
 

@@ -13,10 +13,11 @@ from playground.widgets.chart import chart, invitation
 
 def show(subject: Subject) -> None:
     run, frames = subject.run, subject.frames
-    question("How did it learn?", "Press Replay, or drag the Step slider.")
     if len(frames) < 2:
+        question("How did it learn?", "")
         invitation("No history to replay", subject.why_no_replay)
         return
+    question("How did it learn?", "Press Replay, or drag the Step slider.")
 
     with st.container(horizontal=True, gap="medium", key="inside_pair_weights"):
         with st.container(gap=None):
