@@ -2,8 +2,8 @@
 
 python -m benchmarks.reading STROKES.jsonl PICTURES [--model FILE]
 
-Each line of strokes has a `label`, and a `writer` that ends in a number. Each picture's name
-starts with its label and an underscore.
+Each line of strokes has a `label` and a `writer`. Each picture's name starts with its label and an
+underscore.
 """
 
 import argparse
@@ -63,18 +63,18 @@ def score_strokes(model: Model, path: Path) -> None:
     records = [json.loads(line) for line in path.read_text().splitlines()]
     drawings = [[np.array(stroke, float) for stroke in each["strokes"]] for each in records]
     labels = np.array([str(each["label"]) for each in records])
-    odd = np.array([each["writer"][-1] in "13579" for each in records])
+    writers = np.array([each["writer"] for each in records])
     texts = read(drawings)
-    report("Strokes, all writers", texts == labels)
-    report("Strokes, odd-numbered writers", (texts == labels)[odd])
-    report("Strokes, even-numbered writers", (texts == labels)[~odd])
+    report("Strokes", texts == labels)
+    by_writer = [(texts == labels)[writers == writer] for writer in np.unique(writers)]
+    report("Strokes, the hardest writer", min(by_writer, key=np.mean))
 
-    chosen = rng.choice(np.flatnonzero(~odd), (1000, 3))
+    chosen = rng.choice(len(records), (1000, 3))
     dotted = [with_dot(drawings[index], rng) for index in chosen[:, 0]]
-    report("Even writers, with a stray dot", read(dotted) == labels[chosen[:, 0]])
+    report("Strokes with a stray dot", read(dotted) == labels[chosen[:, 0]])
     numbers = [side_by_side([drawings[index] for index in three], rng) for three in chosen]
     written = ["".join(three) for three in labels[chosen]]
-    report("Even writers, three digits side by side", read(numbers) == written)
+    report("Three digits side by side", read(numbers) == written)
     junk = read([scribble(np.random.default_rng([1, seed])) for seed in range(1000)])
     report("Generated scribbles, read as not sure", np.char.strip(junk, NOT_SURE) == "")
     print(f"\nOf the single digits, {np.sum(texts == NOT_SURE)} were not sure", end=" ")

@@ -8,8 +8,8 @@ from core.arrays import SIDE, Array, Indices
 from core.ink.trace import Trace
 
 BOX = 20
-PEN = 2.4
-"""The width of a typical line in MNIST, in pixels."""
+PEN = 2.0
+"""In pixels. A typical line in MNIST is 2.4 wide, but that would fill the small loop of a 9."""
 
 _FINE = 4  # cells along a pixel; a pixel's grey is the share of its cells that the pen covered
 _GRID = SIDE * _FINE

@@ -4,11 +4,11 @@ from core.experiment import Experiment
 
 RECIPE = Experiment(
     layers="""
-        conv 24x3x3 pad=1, maxpool 2, batchnorm, relu
-        conv 32x3x3 pad=1, batchnorm, relu
-        conv 48x3x3 pad=1, maxpool 2, batchnorm, relu
-        conv 64x3x3, batchnorm, relu
-        conv 64x3x3, batchnorm, relu
+        conv 32x3x3 pad=1, maxpool 2, batchnorm, relu
+        conv 48x3x3 pad=1, batchnorm, relu
+        conv 64x3x3 pad=1, maxpool 2, batchnorm, relu
+        conv 96x3x3, batchnorm, relu
+        conv 96x3x3, batchnorm, relu
         dense 128, batchnorm, relu
         dense 10
     """,
@@ -16,7 +16,7 @@ RECIPE = Experiment(
     schedule="cosine",
     weight_decay=2e-5,
     batch_size=64,
-    epochs=13,
+    epochs=16,
     augment=0.6,
     checks=20,
 )

@@ -12,7 +12,7 @@ from playground.cli.base import app, check_writable, progress_bar
 
 @app.command()
 def build_model(file: Annotated[Path, typer.Argument(help="Where to save the model.")]) -> None:
-    """Train the shipped model again. It takes about 20 minutes, on MNIST and stroke templates."""
+    """Train the shipped model again. It takes about 25 minutes, on MNIST and stroke templates."""
     from core.shipped.examples import training_examples
     from core.shipped.recipe import RECIPE
 
