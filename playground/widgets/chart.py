@@ -33,7 +33,8 @@ def chart(
     """
 
     def clicked() -> None:
-        if on_click and (point := st.session_state[key].get("click")):
+        # A late click may come from a chart that has left the page.
+        if on_click and (point := st.session_state.get(key, {}).get("click")):
             on_click(point)
 
     data = {

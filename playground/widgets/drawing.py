@@ -104,6 +104,8 @@ def _of_paths(paths: list[dict[str, Any]]) -> Drawing:
 
 
 def _pen_up() -> None:
+    if "canvas" not in st.session_state:  # it has left the page since the stroke
+        return
     objects = st.session_state.canvas["drawing"]["raw"]["objects"]
     paths = [item for item in objects if "path" in item]
     if [path["path"] for path in paths] != [path["path"] for path in drawing().paths]:

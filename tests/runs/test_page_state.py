@@ -74,3 +74,22 @@ def test_a_run_on_other_data_is_not_shown_to_compare_with(app, lab, visitor, dig
 
 def html_of(app):
     return "".join(element.proto.body for element in app.get("html"))
+
+
+def test_a_job_that_ends_just_after_its_buttons_are_drawn_is_polled_once_more(app, monkeypatch):
+    def ending():
+        from unittest.mock import Mock
+
+        from playground.widgets.live import live, transport
+
+        job = Mock(busy=True, over=False, paused=False)
+        transport(job, start=Mock(), reset=Mock())
+        job.busy, job.over = False, True
+        live(job, Mock())
+
+    intervals = []
+    monkeypatch.setattr(
+        "streamlit.fragment", lambda run_every: intervals.append(run_every) or (lambda poll: poll)
+    )
+    assert not AppTest.from_function(ending, default_timeout=60).run().exception
+    assert intervals == [0.4]

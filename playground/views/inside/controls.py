@@ -26,7 +26,7 @@ def picture(html: str, key: str, on_pick: Callable[[str], object]) -> None:
     """HTML whose `data-pick` elements can be clicked. Unlike `st.html`, nothing is cleaned."""
 
     def picked() -> None:
-        if value := st.session_state[key].get("pick"):
+        if value := st.session_state.get(key, {}).get("pick"):  # it may have left the page
             on_pick(value)
 
     _component(key=key, data=html, on_pick_change=picked)
