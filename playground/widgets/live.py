@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import streamlit as st
+from streamlit.errors import StreamlitInvalidLayoutContextError
 
 from playground.runs.job import Job
 from playground.server import lab
@@ -30,8 +31,13 @@ def live(job: Job | None, draw: Callable[[], None]) -> None:
         nonlocal is_first
         if not is_first and job is not None and job.busy != busy:
             st.rerun()  # the buttons change, and the polling starts or stops
-        is_first = False
-        draw()
+        is_poll, is_first = not is_first, False
+        try:
+            draw()
+        except StreamlitInvalidLayoutContextError:
+            if not is_poll:
+                raise
+            st.rerun()  # a click cut the last full drawing short, so the poll has no place to draw
 
     poll()
 
