@@ -55,7 +55,7 @@ def machine_load() -> tuple[float, int]:
     """The share of all cores in use since the last call, and the bytes that our processes hold."""
     server = psutil.Process()
     held = server.memory_info().rss
-    for worker in server.children():
+    for worker in server.children(recursive=True):
         with suppress(psutil.Error):
             held += worker.memory_info().rss
     return psutil.cpu_percent() / 100, held
