@@ -16,7 +16,7 @@ from playground.runs.job import Job
 from playground.server import lab
 from playground.widgets.answer import show_answer
 from playground.widgets.augmentation import augmentation_preview
-from playground.widgets.chart import chart, invitation
+from playground.widgets.chart import chart, invitation, preload_charts
 from playground.widgets.current import (
     current_job,
     current_settings,
@@ -112,6 +112,7 @@ def _show_curves(job: Job | None) -> None:
         if own := visitor().chosen_data:
             text = f"It will learn from {own.name}. {text}"
         invitation("Press Train", text, height=440)
+        preload_charts()
         return
     run, earlier = job.run if job else None, previous.run if previous else None
     revision = job.id if job else ""

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from playground.charts.style import Figure, to_json
+from playground.charts.style import Figure, figure, to_json
 
 STATIC = Path(__file__).resolve().parents[1] / "static"
 
@@ -45,6 +45,12 @@ def chart(
         "clickable": on_click is not None,
     }
     _component(key=key, data=data, height=height, on_click_change=clicked if on_click else None)
+
+
+def preload_charts() -> None:
+    """Have the browser fetch plotly.js now, rather than after the click that needs it."""
+    with st.container(key="unseen"):
+        chart(figure([]), "nothing")
 
 
 def invitation(title: str, text: str, height: int = 200) -> None:

@@ -9,7 +9,7 @@ from playground.charts.tiles import titled
 from playground.lessons.base import HEIGHT, Lesson, Panel
 from playground.runs.job import Job
 from playground.views.lessons import state
-from playground.widgets.chart import chart, invitation
+from playground.widgets.chart import chart, invitation, preload_charts
 from playground.widgets.live import live
 
 
@@ -23,6 +23,7 @@ def show_results(lesson: Lesson, job: Job | None) -> None:
         button = "Train" if lesson.lineup else "Run"
         text = "Guess the answer first. The conclusion will be worked out from your own run."
         invitation(f"Press {button}", text, height=HEIGHT)
+        preload_charts()
 
 
 def _show_job(job: Job, *, is_stale: bool) -> None:

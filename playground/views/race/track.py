@@ -20,13 +20,12 @@ from playground.charts.race_table import (
     verdict_banner,
     what_they_see,
 )
-from playground.charts.style import figure
 from playground.charts.tiles import titled
 from playground.runs.job import Job
 from playground.server import lab
 from playground.views.race.landscape import show_landscape
 from playground.views.race.lineup import lineup
-from playground.widgets.chart import chart, invitation
+from playground.widgets.chart import chart, invitation, preload_charts
 from playground.widgets.current_race import current_race, show_race_job, start_race
 from playground.widgets.drawing import canvas, drawing
 from playground.widgets.live import live, pace_control, transport
@@ -51,8 +50,7 @@ def show_track(job: Job | None) -> None:
             status = st.container(key="status")
         if job is None:
             _invite(race)
-            with st.container(key="unseen"):  # loads plotly.js now, rather than after the click
-                chart(figure([]), "nothing")
+            preload_charts()
             return
         with st.container(horizontal=True, gap="medium", key="track"):
             with st.container(key="track_chart", gap=None):
