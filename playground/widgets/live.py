@@ -1,5 +1,6 @@
 """Redrawing part of a page while a job trains, and the buttons that steer it."""
 
+import uuid
 from collections.abc import Callable
 
 import streamlit as st
@@ -26,7 +27,6 @@ def live(job: Job | None, draw: Callable[[], None]) -> None:
     interval = max(0.15 if job and job.paused else 0.4, pages / FRAMES_A_SECOND)
     is_first = True
 
-    @st.fragment(run_every=interval if busy else None)
     def poll() -> None:
         nonlocal is_first
         if not is_first and job is not None and job.busy != busy:
@@ -39,7 +39,11 @@ def live(job: Job | None, draw: Callable[[], None]) -> None:
                 raise
             st.rerun()  # a click cut the last full drawing short, so the poll has no place to draw
 
-    poll()
+    if busy:
+        # A poll that arrives just as a click's redrawing ends makes Streamlit drop that drawing.
+        # It ignores polls for fragments that are gone, so each drawing's has a name of its own.
+        poll.__qualname__ += uuid.uuid4().hex
+    st.fragment(poll, run_every=interval if busy else None)()
 
 
 def transport(
