@@ -33,7 +33,10 @@ class Scheduler:
         self._closed = False
         self.working = 0
         self._clock = 0.0
-        """The time used by the visitor served last. Newcomers start from here, not from zero."""
+        """The slices used by the visitor served last. Newcomers start from here, not from zero.
+
+        It counts slices, and not seconds, so that a long one on an idle machine is no debt.
+        """
         self._used: WeakKeyDictionary[Visitor | Job, float] = WeakKeyDictionary()
         self._losses: WeakKeyDictionary[Job, int] = WeakKeyDictionary()
         self.workers = [Worker(shelf.path) for _ in range(workers)]
@@ -72,13 +75,13 @@ class Scheduler:
             alone = not self.working and not self._offers()
             self.working += 1
             self._clock = max(self._clock, self._used.get(visitor, 0))
-            self._used[visitor] = self._clock + seconds  # in advance, for the other seats to see
+            self._used[visitor] = self._clock + 1  # in advance, for the other seats to see
             self._used[piece.job] = time.monotonic()
 
         assert piece.job.data is not None
-        started, result = time.monotonic(), None
+        result, spent = None, seconds
         try:
-            result = self.workers[seat].advance(
+            result, spent = self.workers[seat].advance(
                 without_past(piece.run),
                 self._shelf.ticket(piece.job.data),
                 piece.until,
@@ -90,7 +93,7 @@ class Scheduler:
 
         with self._changed:
             self.working -= 1
-            self._used[visitor] += time.monotonic() - started - seconds
+            self._used[visitor] += spent / seconds - 1
             if result is not None:
                 self._losses.pop(piece.job, None)
             piece.job.deliver(piece, result)

@@ -10,6 +10,7 @@ import pickle
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -42,14 +43,17 @@ class Worker:
         )
         self.pid = self._process.pid
 
-    def advance(self, run: Run, data: Ticket, until: float, seconds: float, threads: int) -> Run:
+    def advance(
+        self, run: Run, data: Ticket, until: float, seconds: float, threads: int
+    ) -> tuple[Run, float]:
+        """The run, and the CPU seconds that the worker spent on it."""
         assert self._process.stdin
         assert self._process.stdout
         try:
             task = (run, data, {"until": until, "seconds": seconds, "threads": threads})
             pickle.dump(task, self._process.stdin, protocol=5)
             self._process.stdin.flush()
-            result: Run = pickle.load(self._process.stdout)
+            result: tuple[Run, float] = pickle.load(self._process.stdout)
         except (OSError, EOFError, ValueError, pickle.UnpicklingError) as error:
             raise WorkerLost from error
         return result
@@ -68,7 +72,9 @@ def serve() -> None:
     try:
         while True:
             run, ticket, options = pickle.load(tasks)
-            pickle.dump(advance(run, take(ticket), **options), results, protocol=5)
+            started = time.process_time()
+            run = advance(run, take(ticket), **options)
+            pickle.dump((run, time.process_time() - started), results, protocol=5)
             results.flush()
     except (EOFError, BrokenPipeError, pickle.UnpicklingError):
         shutil.rmtree(sys.argv[1], ignore_errors=True)  # the server died before it could tidy up

@@ -1,5 +1,6 @@
 """Redrawing part of a page while a job trains, and the buttons that steer it."""
 
+import threading
 import uuid
 from collections.abc import Callable
 
@@ -17,6 +18,9 @@ PACES = {"Slow": 60.0, "Watch": 12.0, "Fast": None}
 FRAMES_A_SECOND = 36
 """For all pages together. In a crowd each polls less often, so that clicks are still answered."""
 
+_turn = threading.Lock()
+"""Polls queue for this, so that a click shares the interpreter with one of them, not thirty."""
+
 
 def live(job: Job | None, draw: Callable[[], None]) -> None:
     """Call `draw` now, and again and again while the job is busy. Use it once on a page."""
@@ -32,12 +36,16 @@ def live(job: Job | None, draw: Callable[[], None]) -> None:
         if not is_first and job is not None and job.busy != busy:
             st.rerun()  # the buttons change, and the polling starts or stops
         is_poll, is_first = not is_first, False
+        has_turn = is_poll and _turn.acquire(timeout=interval)
         try:
             draw()
         except StreamlitInvalidLayoutContextError:
             if not is_poll:
                 raise
             st.rerun()  # a click cut the last full drawing short, so the poll has no place to draw
+        finally:
+            if has_turn:
+                _turn.release()
 
     if busy:
         # A poll that arrives just as a click's redrawing ends makes Streamlit drop that drawing.
