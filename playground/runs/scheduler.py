@@ -15,7 +15,7 @@ from playground.runs.visitor import Visitor
 from playground.runs.worker import Worker, WorkerLost
 
 LONGEST_SLICE, SHORTEST_SLICE = 0.3, 0.02
-ROUND_SECONDS = 0.5
+ROUND_SECONDS = 0.3
 """Slices shrink so that everybody who is waiting gets one in about this time."""
 
 TRIES = 3

@@ -28,7 +28,7 @@ from playground.widgets.current import (
 )
 from playground.widgets.diagnosis import show_diagnosis
 from playground.widgets.drawing import canvas, current_image
-from playground.widgets.live import live, pace_control, transport
+from playground.widgets.live import live, pace_control, sparingly, transport
 from playground.widgets.misreading import why_misread
 from playground.widgets.problems import action
 from playground.widgets.session import follow_link, visitor
@@ -62,6 +62,14 @@ def show() -> None:
                 canvas(data)
                 answer = st.container(gap=None)
 
+    @sparingly
+    def pictures() -> str:
+        if job:
+            start = job.run.model_at(job.run.history[0]).network if job.run.history else None
+            return filters_and_maps(job.run.model.network, current_image(data), start)
+        untrained = Network.create(architecture, settings.init, settings.seed)
+        return filters_and_maps(untrained, current_image(data), untrained)
+
     def draw() -> None:
         if job:
             status.html(run_status(job))
@@ -71,12 +79,7 @@ def show() -> None:
             _show_curves(job)
         with answer:
             show_answer(*_reader(job))
-        if job:
-            start = job.run.model_at(job.run.history[0]).network if job.run.history else None
-            maps.html(filters_and_maps(job.run.model.network, current_image(data), start))
-        else:
-            untrained = Network.create(architecture, settings.init, settings.seed)
-            maps.html(filters_and_maps(untrained, current_image(data), untrained))
+        maps.html(pictures())
 
     live(job, draw)
     why_misread(*_reader(job), data if job else lab().mnist)

@@ -1,8 +1,10 @@
 """Redrawing part of a page while a job trains, and the buttons that steer it."""
 
+import itertools
 import threading
 import uuid
 from collections.abc import Callable
+from functools import lru_cache
 
 import streamlit as st
 from streamlit.errors import StreamlitInvalidLayoutContextError
@@ -15,6 +17,7 @@ from playground.widgets.session import bound, note, remember
 PACES = {"Slow": 60.0, "Watch": 12.0, "Fast": None}
 """The seconds that a run lasts at the least."""
 
+INTERVAL = 0.4
 FRAMES_A_SECOND = 36
 """For all pages together. In a crowd each polls less often, so that clicks are still answered."""
 
@@ -27,8 +30,7 @@ def live(job: Job | None, draw: Callable[[], None]) -> None:
     # A job that has ended since its buttons were drawn gets one more poll, to redraw them.
     was_busy = st.session_state.pop("was_busy", False)
     busy = job is not None and (job.busy or was_busy)
-    pages = sum(visitor.connections for visitor in lab().visitors)
-    interval = max(0.15 if job and job.paused else 0.4, pages / FRAMES_A_SECOND)
+    interval = max(0.15 if job and job.paused else INTERVAL, _pages() / FRAMES_A_SECOND)
     is_first = True
 
     def poll() -> None:
@@ -52,6 +54,17 @@ def live(job: Job | None, draw: Callable[[], None]) -> None:
         # It ignores polls for fragments that are gone, so each drawing's has a name of its own.
         poll.__qualname__ += uuid.uuid4().hex
     st.fragment(poll, run_every=interval if busy else None)()
+
+
+def sparingly(picture: Callable[[], str]) -> Callable[[], str]:
+    """For a costly part of a frame. In a crowd, every third poll makes it anew."""
+    every = 3 if _pages() > INTERVAL * FRAMES_A_SECOND else 1
+    polls, latest = itertools.count(), lru_cache(1)(lambda _: picture())
+    return lambda: latest(next(polls) // every)
+
+
+def _pages() -> int:
+    return sum(visitor.connections for visitor in lab().visitors)
 
 
 def transport(
