@@ -1,6 +1,6 @@
 """Time each tab of the Inside page, with nothing cached: its computing and its pictures.
 
-python benchmarks/inside.py [--layers simple-cnn] [--steps 300]
+python -m benchmarks.inside [--layers simple-cnn] [--steps 300]
 
 Exits with 1 if a tab takes more CPU time than the target.
 """

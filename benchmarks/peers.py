@@ -57,8 +57,14 @@ class Torch:
         self.learner, self.images, self.format = learner, images, FORMATS[memory_format]
         self.labels = torch.tensor(learner.data.labels)
         self.model = torch_model(learner.network).to(memory_format=self.format)
+        # As in the engine, only weights decay.
+        decay, groups = learner.experiment.weight_decay, {}
+        for parameter in self.model.parameters():
+            groups.setdefault(decay if parameter.ndim > 1 else 0, []).append(parameter)
         self.optimizer = torch.optim.Adam(
-            self.model.parameters(), learner.experiment.rate, fused=True
+            [{"params": group, "weight_decay": share} for share, group in groups.items()],
+            learner.experiment.rate,
+            fused=True,
         )
 
     def loss(self, step: int) -> torch.Tensor:

@@ -33,7 +33,14 @@ CORNERS: list[dict[str, Any]] = [
     {"layers": "conv 32x3, relu, conv 64x3, relu, maxpool 2, dense 128, relu, dense 10"},
     {"layers": "dense 512, relu, dense 256, sigmoid, dense 10"},
 ]
-RECIPE = {"layers": "lenet", "lr": 0.01, "schedule": "cosine", "batch_size": 64, "epochs": 3}
+RECIPE = {
+    "layers": "lenet",
+    "lr": 0.01,
+    "schedule": "cosine",
+    "batch_size": 64,
+    "epochs": 3,
+    "weight_decay": 1e-4,
+}
 
 
 def learner(**settings: Any) -> Learner:

@@ -15,7 +15,8 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw
-from playwright.sync_api import Page
+from playwright.sync_api import Page, WebSocket
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from benchmarks.timing import against, header, row
 from benchmarks.visitor import visiting
@@ -47,16 +48,19 @@ def showing(selector: str, text: str = "") -> str:
     return f"document.querySelector('{selector}')?.innerText.includes('{text}')"
 
 
-def answered(page: Page, click: Callable[[], object]) -> Callable[[], None]:
-    """From a click until the script that it starts has finished."""
+def is_finish(frame: bytes) -> bool:
+    message = ForwardMsg.FromString(frame)
+    finished = message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
+    return message.HasField("script_finished") and finished
+
+
+def answered(page: Page, socket: WebSocket, click: Callable[[], object]) -> Callable[[], None]:
+    """From a click until the script that it starts has finished, and the page has taken it in."""
 
     def action() -> None:
-        page.evaluate(
-            """() => { window.ran = false; const app = document.querySelector('.stApp');
-            new MutationObserver(() => window.ran = true)
-                .observe(app, {attributeFilter: ['data-test-script-state']}) }"""
-        )
-        until(page, click, f"window.ran && document.querySelector('{IDLE}')")()
+        with socket.expect_event("framereceived", is_finish):
+            click()
+        page.wait_for_function(f"document.querySelector('{IDLE}')", polling=10)
 
     return action
 
@@ -66,7 +70,9 @@ def pages() -> None:
     with driver.chromium() as browser:
         page, started = driver.new_visitor(browser), time.perf_counter()
         with driver.serving() as server:
-            page.goto(server.url)
+            with page.expect_websocket() as opened:
+                page.goto(server.url)
+            socket = opened.value
             button(page, "Train").wait_for()
             row("From the command to the Train button", f"{time.perf_counter() - started:.2f}")
             page.wait_for_timeout(3000)
@@ -88,14 +94,16 @@ def pages() -> None:
             row("Pen-up to the answer, median of five", f"{np.median(delays):.2f}")
             driver.draw(page)
             page.wait_for_timeout(600)
-            timed("Why was it misread?", answered(page, page.get_by_text("Why was it").click))
+            why = page.get_by_text("Why was it")
+            timed("Why was it misread?", answered(page, socket, why.click))
 
-            for name in "Race", "Inside", "Lessons", "Data":
+            # Race is last: with no graphics card, its 3-D view holds up the next page.
+            for name in "Inside", "Lessons", "Data", "Race":
                 link = page.get_by_role("link", name=name)
-                timed(f"{name}, first visit", answered(page, link.click))
+                timed(f"{name}, first visit", answered(page, socket, link.click))
                 page.wait_for_timeout(700)
                 for tab in page.get_by_role("tab").all()[1:]:
-                    timed(f"{name}: {tab.inner_text()}", answered(page, tab.click))
+                    timed(f"{name}: {tab.inner_text()}", answered(page, socket, tab.click))
                     page.wait_for_timeout(700)
 
 

@@ -132,9 +132,13 @@ def save_run(run: Run, path: Path | str, name: str = "") -> None:
 
 
 def load_run(path: Path | str) -> Run:
+    return load_named_run(path)[0]
+
+
+def load_named_run(path: Path | str) -> tuple[Run, str]:
     try:
         with Path(path).open("rb") as file:
-            return read_run(file, str(path))[0]
+            return read_run(file, str(path))
     except OSError as error:
         raise InputError(f"Can't open {path}: {error.strerror}.") from None
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from core.experiment import Experiment
-from core.runfile import load_run
+from core.runfile import load_named_run, load_run, save_run
 from core.training import advance, fit
 from playground.cli import main
 from tests.browser.driver import COMMAND
@@ -57,6 +57,13 @@ def test_a_resumed_run_equals_one_that_never_stopped(command):
     assert (
         load_run("a.digits").values == fit(Experiment(layers="two-layer", steps=30)).values
     ).all()
+
+
+def test_a_resumed_run_keeps_its_name(command):
+    save_run(fit(Experiment(layers="two-layer", steps=2)), "a.digits", "Homework 3")
+    command("train --resume a.digits --steps 1 --save a.digits")
+    run, name = load_named_run("a.digits")
+    assert (run.step, name) == (3, "Homework 3")
 
 
 @pytest.mark.parametrize(

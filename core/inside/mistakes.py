@@ -1,4 +1,4 @@
-"""Where a model goes wrong. Give it validation examples: the test set is scored only once."""
+"""Where a model goes wrong. While settings are still being chosen, give it validation examples."""
 
 from dataclasses import dataclass
 

@@ -11,7 +11,7 @@ from core.diagnosis import Diagnosis, diagnose
 from core.errors import InputError
 from core.experiment import Experiment
 from core.run import Run
-from core.runfile import load_run, save_run
+from core.runfile import load_named_run, save_run
 from core.training import begin
 from core.training import train as snapshots
 from playground.cli.base import (
@@ -41,7 +41,7 @@ def train(
 ) -> None:
     """Train one network, and score it on the test set."""
     check_writable(save, data)
-    start = _reopen(resume, settings) if resume else Experiment(**settings)
+    start, name = _reopen(resume, settings) if resume else (Experiment(**settings), "")
     dataset = load_data(data)
     run = begin(start, dataset) if isinstance(start, Experiment) else start
     try:
@@ -52,20 +52,20 @@ def train(
                 show(run.step / run.total_steps, about)
     except KeyboardInterrupt:
         if save:
-            save_run(run, save)
+            save_run(run, save, name)
             flags = shlex.join(["--resume", str(save), *(["--data", str(data)] if data else [])])
             typer.echo(f"Saved at step {run.step:,}. Go on with {flags}", err=True)
         raise
     if save:
-        save_run(run, save)
+        save_run(run, save, name)
     _report(run, diagnose(run, dataset), as_json)
 
 
-def _reopen(path: Path, settings: dict[str, Any]) -> Run:
+def _reopen(path: Path, settings: dict[str, Any]) -> tuple[Run, str]:
     if set(settings) - {"steps"}:
         raise InputError("A resumed run keeps its own settings. Only --steps can be given.")
-    run, more = load_run(path), Experiment(**settings).steps
-    return run.extended(more) if more else run
+    (run, name), more = load_named_run(path), Experiment(**settings).steps
+    return run.extended(more) if more else run, name
 
 
 def _report(run: Run, found: Diagnosis | None, as_json: bool) -> None:
