@@ -33,8 +33,10 @@ def main() -> None:
 
         page.goto(server.url)
         draw(page, THREE)
+        page.locator(".stMain").evaluate("main => main.scrollTo(0, 0)")
         settle(page)
         button(page, "Train").click()
+        page.mouse.move(0, 0)
         page.locator(".status").wait_for()
         film(page.get_by_text("Test accuracy").count)
         frames.insert(0, frames[-1])  # what a viewer without animation shows

@@ -89,7 +89,31 @@ def test_a_job_that_ends_just_after_its_buttons_are_drawn_is_polled_once_more(ap
 
     intervals = []
     monkeypatch.setattr(
-        "streamlit.fragment", lambda run_every: intervals.append(run_every) or (lambda poll: poll)
+        "streamlit.fragment", lambda poll, run_every: intervals.append(run_every) or poll
     )
     assert not AppTest.from_function(ending, default_timeout=60).run().exception
     assert intervals == [0.4]
+
+
+def test_a_poll_for_an_earlier_drawing_finds_no_fragment(app):
+    def polling():
+        from unittest.mock import Mock
+
+        import streamlit as st
+        from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState
+
+        from playground.widgets.live import live
+
+        live(Mock(busy=True, paused=False), lambda: st.text(ThreadState.get().fragment_id))
+
+    page = AppTest.from_function(polling, default_timeout=60)
+    assert page.run().text[0].value != page.run().text[0].value
+
+
+@pytest.mark.parametrize(("pages", "frames"), [(14, [0, 1, 2, 3]), (15, [0, 0, 0, 1])])
+def test_only_a_crowd_sees_a_picture_again(app, visitor, monkeypatch, pages, frames):
+    from playground.widgets.live import sparingly
+
+    monkeypatch.setattr(visitor, "connections", pages)
+    picture = sparingly(iter(range(9)).__next__)
+    assert [picture() for _ in frames] == frames
