@@ -6,7 +6,6 @@ import re
 import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
-from typing import TypeVar
 
 from core.answers import answers
 from core.data.dataset import Dataset
@@ -14,7 +13,6 @@ from core.experiment import Experiment
 from core.model import Model
 from core.run import Check, Run, Source
 
-Thing = TypeVar("Thing")
 _SCORES = Check._fields[1:]
 
 
@@ -24,7 +22,7 @@ def curves_csv(named_runs: Mapping[str, Run]) -> str:
     return _table(header, (row for item in named_runs.items() for row in _curve_rows(*item)))
 
 
-def told_apart(named: Iterable[tuple[str, Thing]]) -> dict[str, Thing]:
+def told_apart[Thing](named: Iterable[tuple[str, Thing]]) -> dict[str, Thing]:
     """Things by name. The second of a name gets "(2)" after it, and so on."""
     result: dict[str, Thing] = {}
     for name, thing in named:

@@ -77,7 +77,7 @@ def check_gradients(
             largest = np.argsort(-np.abs(gradient))[: (samples + 1) // 2]
             entries = np.union1d(largest, random.permutation(len(values))[: samples // 2])
             for nudge in NUDGES:
-                numerical = np.array([slope(values, entry, nudge) for entry in entries])
+                numerical = np.array([slope(values, entry, nudge) for entry in entries.tolist()])
                 if (check := GradientCheck(index, name, gradient[entries], numerical)).agrees:
                     break
             checks.append(check)

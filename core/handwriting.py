@@ -53,12 +53,12 @@ class Handwriting:
         """The digit of which there are fewest."""
         return int(np.bincount(self.labels, minlength=len(DIGITS)).argmin())
 
-    def with_drawing(self, image: Array, digit: int) -> "Handwriting":
+    def with_drawing(self, image: Array, digit: int) -> Handwriting:
         """`image` is (28, 28), from 0 to 1."""
         pixels = np.rint(image * 255).astype(np.uint8)
         return self.with_data(Dataset("", pixels[None], np.array([digit])))
 
-    def with_data(self, data: Dataset) -> "Handwriting":
+    def with_data(self, data: Dataset) -> Handwriting:
         """With those digits of `data` that aren't here yet: a copy would be scored as unseen."""
         if not could_be_handwriting(data):
             raise InputError(f"My handwriting takes up to {MAX_DIGITS:,} labelled digits.")
@@ -69,7 +69,7 @@ class Handwriting:
             raise InputError(f"My handwriting is full at {MAX_DIGITS:,} digits.")
         return Handwriting(images[first], np.concatenate([self.labels, data.labels])[first])
 
-    def without_last(self) -> "Handwriting":
+    def without_last(self) -> Handwriting:
         return Handwriting(self.images[:-1], self.labels[:-1])
 
     def read_right(self, model: Model) -> Array:

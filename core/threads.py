@@ -9,13 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from functools import cache
-from typing import TypeVar
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
-
-Piece = TypeVar("Piece")
-Result = TypeVar("Result")
 
 MAX_THREADS = 64
 _threads = ContextVar("threads", default=1)
@@ -35,7 +31,7 @@ def using_threads(count: int) -> Iterator[None]:
         _threads.reset(token)
 
 
-def spread(
+def spread[Piece, Result](
     work: Callable[[Piece], Result], pieces: Sequence[Piece], *, worthwhile: bool = True
 ) -> list[Result]:
     """`[work(piece) for piece in pieces]`, on as many threads as are allowed.

@@ -11,6 +11,7 @@ from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
+lazy import segno
 
 from core.threads import using_threads
 from playground import lessons  # noqa: F401  (links and saved runs may name its faulty parts)
@@ -53,8 +54,6 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 
 
 def _announce(room: Classroom) -> None:
-    import segno
-
     with suppress(UnicodeEncodeError):  # the page has the QR code too
         segno.make(room.addresses[0], micro=False).terminal(compact=True)
     print(f"Students join at:  {'  or  '.join(room.addresses)}")

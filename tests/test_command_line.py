@@ -93,7 +93,7 @@ def test_bad_input_gets_one_line_that_names_the_cause(command, line, cause):
     assert error.count("\n") == 1
 
 
-def test_help_prints_into_a_pipe_whose_encoding_lacks_greek_as_on_windows(monkeypatch):
+def test_help_prints_into_a_pipe_whose_encoding_lacks_greek(monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     assert "λ" in subprocess.check_output([sys.executable, *COMMAND, "train", "--help"]).decode()
 

@@ -44,7 +44,7 @@ class Dataset:
             checksum = zlib.crc32(self.labels.astype("<i8").tobytes(), checksum)
         return f"{len(self)}-{self.test_count}-{checksum:08x}"
 
-    def resized(self) -> "Dataset":
+    def resized(self) -> Dataset:
         """The same data at 28×28, so that every architecture and every drawing fits it."""
         if self.images.shape[1] == SIDE:
             return self

@@ -30,7 +30,7 @@ def decode(content: bytes) -> Image.Image:
         raise InputError(too_large) from None
     except UnidentifiedImageError:
         raise InputError("The file is not a picture that can be read. Use PNG or JPEG.") from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
+    except OSError, ValueError, SyntaxError, EOFError, RuntimeError:
         raise InputError("The picture is damaged or cut short. Save it again.") from None
     picture = picture.reduce(max(max(picture.size) // _DETAIL, 1))
     return _on_paper(picture) if picture.mode == "RGBA" else picture

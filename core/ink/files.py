@@ -59,7 +59,7 @@ def _strokes(line: str) -> Any:
         record = json.loads(line.rstrip())
     except json.JSONDecodeError as error:
         fault = f"The JSON breaks at character {error.colno:,}. "
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         pass
     fields = (
         {key.lower(): value for key, value in record.items()} if isinstance(record, dict) else {}

@@ -11,6 +11,7 @@ from core.ink.drawing import BOX, PEN, draw, draw_centred
 from core.ink.grouping import group
 from core.ink.strokes import Strokes, as_paths, is_tap, trace_paths
 from core.ink.trace import Trace, join
+lazy from core.ink.picture import trace_picture  # brings in SciPy, which strokes don't need
 
 CANVAS = 280
 _SCRIBBLE = (3.3, 4.2)  # lengths of line, in heights of a digit: where doubt begins and ends
@@ -56,8 +57,6 @@ def glyphs_of_picture(content: bytes, *, centre: bool = True) -> list[Glyph]:
 
 def both_of_picture(content: bytes) -> tuple[list[Glyph], list[Glyph]]:
     """The glyphs with centring and without, for the price of finding the ink once."""
-    from core.ink.picture import trace_picture  # brings in SciPy, which strokes don't need
-
     traces, ink = trace_picture(content)
     if not traces:
         return [], []
@@ -68,8 +67,6 @@ def both_of_picture(content: bytes) -> tuple[list[Glyph], list[Glyph]]:
 
 def image_of_picture(content: bytes) -> Array:
     """(28, 28): all the writing in a picture as one example, and blank if there is none."""
-    from core.ink.picture import trace_picture
-
     parts = group(trace_picture(content)[0])
     return draw_centred(join(parts)) if parts else np.zeros((SIDE, SIDE), np.float32)
 

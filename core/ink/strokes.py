@@ -24,7 +24,7 @@ def as_paths(strokes: Strokes) -> list[Array]:
         raise InputError(problem)
     try:
         paths = [np.array(stroke, np.float64) for stroke in strokes if len(stroke)]
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise InputError(problem) from None
     if len(paths) > MAX_STROKES:
         raise InputError(f"The drawing has {len(paths):,} strokes; the limit is {MAX_STROKES}.")

@@ -36,7 +36,7 @@ class Trace:
         """At most 200 of the points, evenly spread: enough to measure distances with."""
         return self.points[:: len(self.points) // 200 + 1]
 
-    def distance(self, other: "Trace") -> float:
+    def distance(self, other: Trace) -> float:
         """The narrowest gap between the two."""
         mine, theirs = self.outline() @ (1, 1j), other.outline() @ (1, 1j)
         return float(np.abs(mine[:, None] - theirs).min())

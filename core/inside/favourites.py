@@ -72,7 +72,8 @@ def patch(image: Pixels, box: Box) -> Pixels:
         np.arange(start, start + length) if length < SIDE else np.arange(SIDE)
         for start, length in ((box.top, box.height), (box.left, box.width))
     ]
-    return np.pad(image, 1)[np.ix_(*(np.clip(place, -1, SIDE) + 1 for place in places))]
+    rows, columns = (np.clip(place, -1, SIDE) + 1 for place in places)
+    return np.pad(image, 1).take(rows, axis=0).take(columns, axis=1)
 
 
 def favourite_patches(
@@ -81,7 +82,7 @@ def favourite_patches(
     """Where a unit's favourites lie in their pictures, and their pixels (count, height, width)."""
     row = found.units.index(unit)
     boxes = [receptive_field(architecture, block.first, cell) for cell in found.cells[row]]
-    return boxes, np.stack(list(map(patch, data.images[found.examples[row]], boxes)))
+    return boxes, np.stack(list(map(patch, data.images[found.examples[row]], boxes, strict=True)))
 
 
 def mean_patches(

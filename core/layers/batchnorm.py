@@ -60,8 +60,8 @@ class BatchNorm(Layer):
             d_shift = context.gradients["shift"][:] = _dot(dy, ones)
             d_scale = context.gradients["scale"][:] = _dot(dy, centred) * inverse_std
             if not context.training:
-                return (dy * gain).reshape(shape)
-            dx = centred * (d_scale * inverse_std / -count)[:, None]
+                return np.reshape(dy * gain, shape)
+            dx: Array = centred * (d_scale * inverse_std / -count)[:, None]
             dx += dy
             dx -= (d_shift / count)[:, None]
             dx *= gain

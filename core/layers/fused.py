@@ -40,7 +40,7 @@ class ConvThenPool:
 
         def backward(dy: Array) -> Array:
             shares = pool.share(dy.reshape(rows, conv.filters, -1), winners, len(window))
-            parts = list(map(summed_product, shares, reversed(window)))
+            parts = list(map(summed_product, shares, reversed(window), strict=True))
             conv.store_gradients(sum(parts[1:], parts[0]), context)
             return UNUSED
 

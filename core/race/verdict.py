@@ -15,6 +15,8 @@ from dataclasses import dataclass
 from statistics import fmean, stdev
 from typing import NamedTuple
 
+lazy from scipy.special import stdtrit
+
 from core.race.entrant import Entrant
 from core.race.measures import Measure
 
@@ -98,8 +100,6 @@ def ranking(entrants: Sequence[Entrant], measure: Measure) -> list[Entrant]:
 
 def lead(leader: Entrant, rival: Entrant, measure: Measure, confidence: float = CONFIDENCE) -> Lead:
     """Over the seeds that both finished. Leaving out a rival's divergences can only help it."""
-    from scipy.special import stdtrit
-
     gaps = []
     for own_run, other_run in zip(leader.runs, rival.runs, strict=True):
         own, other = measure.latest(own_run), measure.latest(other_run)

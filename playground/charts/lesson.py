@@ -127,7 +127,7 @@ def violins(layers: Sequence[Array], ends: tuple[float, float], title: str) -> F
     traces = []
     for number, values in enumerate(layers, 1):
         counts, edges = np.histogram(np.clip(values, *ends), BINS, ends)
-        widths = np.repeat(0.46 * counts / max(counts.max(), 1), 2)
+        widths = np.repeat(0.46 * counts / counts.max(initial=1), 2)
         heights = np.repeat(edges, 2)[1:-1]
         outline = {
             "x": np.append(number + widths, number - widths[::-1]),

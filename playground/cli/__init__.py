@@ -8,7 +8,7 @@ INTERRUPTED = 130
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # see core/threads.py
-    # On Windows, a pipe or a file would get an encoding that has no λ or →.
+    # The environment may ask for an encoding that has no λ or →.
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         sys.exit(_run())

@@ -1,6 +1,6 @@
 """What the sub-commands share: flags for an `Experiment`, and the ways to print.
 
-Commands import what is slow to load inside their functions, so that `--help` is quick.
+Commands import lazily what is slow to load, so that `--help` is quick.
 """
 
 import functools
@@ -14,6 +14,8 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+lazy from rich import progress
+lazy from rich.console import Console
 
 from core.data.dataset import Dataset
 from core.data.mnist import load_mnist
@@ -24,6 +26,7 @@ from core.optimizers import Optimizer
 from core.parts import Part
 from core.stack import PRESETS
 from core.threads import MAX_THREADS
+lazy from core.data.sources import read_dataset
 
 app = typer.Typer(
     add_completion=False,
@@ -88,8 +91,6 @@ def load_data(path: Path | None) -> Dataset:
     """MNIST, or the user's data at 28×28."""
     if path is None:
         return load_mnist()
-    from core.data.sources import read_dataset
-
     return read_dataset(path).resized()
 
 
@@ -119,9 +120,6 @@ def complain(message: str) -> None:
 @contextmanager
 def progress_bar(*, hidden: bool) -> Iterator[Callable[[float, str], None]]:
     """Yields `show(share done, text)`. The bar goes to standard error, and only on a terminal."""
-    from rich import progress
-    from rich.console import Console
-
     text = progress.TextColumn("{task.description}", markup=False)
     columns = progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeElapsedColumn()
     console = Console(stderr=True)

@@ -7,6 +7,7 @@ import numpy as np
 import typer
 
 from playground.cli.base import Json, app, print_json, printable
+lazy from core.data.sources import read_dataset
 
 
 @app.command()
@@ -15,8 +16,6 @@ def data(
     as_json: Json = False,
 ) -> None:
     """Read a data set, and say what it holds."""
-    from core.data.sources import read_dataset
-
     dataset = read_dataset(path)
     side, mean_pixel = dataset.images.shape[1], float(dataset.images.mean()) / 255
     counts = None

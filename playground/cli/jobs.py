@@ -7,6 +7,7 @@ from core.errors import InputError
 from core.experiment import Experiment
 from core.run import Run
 from playground.cli.base import progress_bar
+lazy from playground.runs.lab import Lab
 
 
 def train_all(
@@ -16,8 +17,6 @@ def train_all(
     workers: int | None = None,
     quiet: bool = False,
 ) -> tuple[Run, ...]:
-    from playground.runs.lab import Lab
-
     with (
         Lab(workers=workers) as lab,
         lab.connection("") as user,

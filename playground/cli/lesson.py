@@ -1,7 +1,7 @@
 """`digit-playground lesson`"""
 
 import time
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -10,9 +10,10 @@ from core.errors import InputError
 from playground import lessons  # noqa: F401  (so that every command knows the faulty parts)
 from playground.cli.base import Json, app, print_json
 from playground.cli.jobs import train_all
-
-if TYPE_CHECKING:
-    from playground.lessons.base import Lesson
+lazy from playground.lessons.base import Lesson
+lazy from playground.lessons.bugs.exercise import Exercise
+lazy from playground.lessons.catalogue import lesson_named
+lazy from playground.lessons.catalogue import lessons as every_lesson
 
 
 @app.command()
@@ -26,8 +27,6 @@ def lesson(
     as_json: Json = False,
 ) -> None:
     """List the lessons, or run one and print its conclusion."""
-    from playground.lessons.catalogue import lesson_named
-
     given = {"seed": seed, "variant": variant, "mended": mended}
     settings = {option: value for option, value in given.items() if value is not None}
     if name is None:
@@ -43,9 +42,7 @@ def lesson(
         print(*(record[part] for part in parts if part in record), sep="\n\n")
 
 
-def run_lesson(lesson: "Lesson", *, quiet: bool) -> dict[str, Any]:
-    from playground.lessons.bugs.exercise import Exercise
-
+def run_lesson(lesson: Lesson, *, quiet: bool) -> dict[str, Any]:
     started, experiments = time.perf_counter(), lesson.experiments()
     runs = train_all(experiments, quiet=quiet) if experiments else ()
     data = load_mnist()
@@ -58,8 +55,6 @@ def run_lesson(lesson: "Lesson", *, quiet: bool) -> dict[str, Any]:
 
 
 def _list(as_json: bool) -> None:
-    from playground.lessons.catalogue import lessons as every_lesson
-
     topic = None
     for name, kind in every_lesson().items():
         options = {

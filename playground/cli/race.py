@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+lazy from rich.console import Console
+lazy from rich.table import Table
 
 from core.errors import InputError
 from core.race.entrant import Entrant
@@ -120,9 +122,6 @@ def _record(
 
 
 def _print_table(rows: list[list[Cell]]) -> None:
-    from rich.console import Console
-    from rich.table import Table
-
     table = Table(*(cell.text for cell in rows[0]), box=None, pad_edge=False)
     for name, *cells in rows[1:]:
         who = f"{name.text} ({name.note})" if name.note else name.text

@@ -6,9 +6,13 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+lazy from streamlit.web.cli import main as streamlit
 
 from core.errors import InputError
 from playground.cli.base import app
+lazy from playground import server
+lazy from playground.runs.allowance import CLASSROOM, MB
+lazy from playground.runs.classroom import Classroom, local_hosts
 
 APP = Path(__file__).resolve().parents[1] / "app.py"
 EVERYWHERE = "0.0.0.0"
@@ -36,18 +40,11 @@ def serve(
         return
     if host and not classroom:
         raise InputError("--host goes with --classroom. Without it, only this machine can connect.")
-    from streamlit.web.cli import main as streamlit
-
-    from playground import server
-
     options: dict[str, object] = {"server.port": port} if port else {}
     if not browser:
         options["server.headless"] = "true"
     server.options.workers = workers
     if classroom:
-        from playground.runs.allowance import CLASSROOM, MB
-        from playground.runs.classroom import Classroom, local_hosts
-
         hosts = [_checked(host)] if host and host != EVERYWHERE else local_hosts()
         server.options.classroom = Classroom(hosts)
         options |= {
@@ -65,6 +62,6 @@ def _checked(host: str) -> str:
     try:
         with socket.socket() as probe:
             probe.bind((str(ipaddress.IPv4Address(host)), 0))
-    except (ValueError, OSError):
+    except ValueError, OSError:
         raise InputError(f"--host {host} is not an IPv4 address of this machine.") from None
     return host

@@ -95,5 +95,5 @@ def _rank_correlation(a: Array, b: Array) -> float:
         np.searchsorted(np.sort(x), x) + np.searchsorted(np.sort(x), x, "right") for x in (a, b)
     ]
     with np.errstate(invalid="ignore"):
-        correlation = float(np.corrcoef(places)[0, 1])
+        correlation = float(np.corrcoef(places[0], places[1])[0, 1])
     return 0.0 if math.isnan(correlation) else correlation

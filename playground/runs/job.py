@@ -25,7 +25,7 @@ TICK = 0.25
 class Slice:
     """A worker's task: train `run` until a step, or until its time is up."""
 
-    job: "Job"
+    job: Job
     index: int
     run: Run
     until: float

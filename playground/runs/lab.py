@@ -24,6 +24,7 @@ from playground.runs.job import Job
 from playground.runs.scheduler import Scheduler
 from playground.runs.shelf import Shelf
 from playground.runs.visitor import Visitor
+lazy from core.data.sources import limits, read_upload
 
 MAX_WORKERS = 8
 CHECK_BATCH = 100
@@ -96,8 +97,6 @@ class Lab:
 
     def read_data(self, visitor: Visitor, files: Mapping[str, bytes]) -> Dataset:
         """Add an upload. One is read at a time, since reading takes several times its size."""
-        from core.data.sources import limits, read_upload
-
         with self._reading, limits.reduced_to(self.allowance.upload_share):
             return self.add_data(visitor, read_upload(files))
 

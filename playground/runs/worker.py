@@ -76,6 +76,6 @@ def serve() -> None:
             run = advance(run, take(ticket), **options)
             pickle.dump((run, time.process_time() - started), results, protocol=5)
             results.flush()
-    except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+    except EOFError, BrokenPipeError, pickle.UnpicklingError:
         shutil.rmtree(sys.argv[1], ignore_errors=True)  # the server died before it could tidy up
         os._exit(0)

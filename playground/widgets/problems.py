@@ -3,13 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import ParamSpec
 
 import streamlit as st
 
 from core.errors import InputError
 
-Arguments = ParamSpec("Arguments")
 _PENDING = "pending_problem"
 
 
@@ -40,7 +38,7 @@ def report_later(message: str) -> None:
     st.session_state[_PENDING] = message
 
 
-def action(callback: Callable[Arguments, object]) -> Callable[Arguments, None]:
+def action[**Arguments](callback: Callable[Arguments, object]) -> Callable[Arguments, None]:
     """A widget's callback, whose InputError is shown at the top of the page."""
 
     def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:

@@ -6,7 +6,7 @@ kept in `visitor().notes`, and widgets are told what to show.
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 from streamlit.elements.lib.mutable_tab_container import TabContainer
@@ -17,14 +17,12 @@ from playground.runs.visitor import Visitor
 from playground.server import lab
 from playground.widgets.problems import action, report_later
 
-Value = TypeVar("Value")
-
 
 def visitor() -> Visitor:
     return lab().visitor(st.context.cookies[COOKIE])
 
 
-def note(name: str, default: Value) -> Value:
+def note[Value](name: str, default: Value) -> Value:
     value: Value = visitor().notes.setdefault(name, default)
     return value
 

@@ -52,7 +52,7 @@ def test_activations_behave_as_in_the_book(variant, claims, few_digits):
 
 def test_the_optimizer_with_the_lowest_loss_wins(brief_runs, few_digits):
     lesson = lesson_named("optimizers")
-    runs = list(map(ended_at, brief_runs(lesson), [0.1, 0.4, 0.2, 0.3]))
+    runs = list(map(ended_at, brief_runs(lesson), [0.1, 0.4, 0.2, 0.3], strict=True))
     conclusion = lesson.finding(runs, few_digits).conclusion
     assert conclusion.startswith("SGD ended with the lowest training loss, 0.100, ahead of AdaGrad")
     assert "Momentum's loss is 4.0 times as high" in conclusion
@@ -67,7 +67,7 @@ def test_the_optimizer_with_the_lowest_loss_wins(brief_runs, few_digits):
 )
 def test_an_init_is_called_stuck_only_if_it_is(losses, claim, brief_runs, few_digits):
     lesson = lesson_named("init")
-    runs = list(map(ended_at, brief_runs(lesson), losses))
+    runs = list(map(ended_at, brief_runs(lesson), losses, strict=True))
     assert claim in lesson.finding(runs, few_digits).conclusion
 
 
@@ -82,14 +82,14 @@ def test_an_init_is_called_stuck_only_if_it_is(losses, claim, brief_runs, few_di
 def test_dropout_helps_only_if_all_seeds_agree(with_dropout, claim, brief_runs, few_digits):
     lesson = lesson_named("dropout")
     accuracies = [accuracy for dropped in with_dropout for accuracy in (0.8, dropped)]
-    runs = list(map(scored, brief_runs(lesson), accuracies))
+    runs = list(map(scored, brief_runs(lesson), accuracies, strict=True))
     assert claim in lesson.finding(runs, few_digits).conclusion
 
 
 def test_batch_norm_is_told_where_it_loses(brief_runs, few_digits):
     lesson = lesson_named("batch-norm")
     pairs = [(0.1, 0.4), (0.1, 0.9), (0.98, 0.63)] + [(0.1, 0.1)] * 13
-    runs = list(map(scored, brief_runs(lesson), np.ravel(pairs)))
+    runs = list(map(scored, brief_runs(lesson), np.ravel(pairs), strict=True))
     conclusion = lesson.finding(runs, few_digits).conclusion
     assert "1 of the 16 starts passed 80% training accuracy; without it, 1" in conclusion
     assert "better at 2 of them, and worse at std 0.29." in conclusion
@@ -100,7 +100,9 @@ def test_the_search_blames_the_decay_if_accuracy_follows_it(brief_runs, few_digi
     rates, decays = np.transpose([(e.rate, e.weight_decay) for e in lesson.experiments()])
     assert 1e-6 <= rates.min() < 2e-6 and 5e-3 < rates.max() <= 1e-2
     accuracies = np.round(-np.log10(decays) / 10, 1)
-    finding = lesson.finding(list(map(scored, brief_runs(lesson), accuracies)), few_digits)
+    finding = lesson.finding(
+        list(map(scored, brief_runs(lesson), accuracies, strict=True)), few_digits
+    )
     assert "The decay mattered more" in finding.conclusion
     expected = stats.spearmanr(rates, accuracies).statistic
     assert finding.figures["rate correlation"] == pytest.approx(expected)

@@ -91,7 +91,7 @@ def _as_squares(name: str, values: Array, count: int | None) -> Array:
 def _as_labels(name: str, labels: NDArray[Any]) -> NDArray[Any]:
     labels = np.atleast_1d(labels.squeeze())
     if labels.dtype.kind == "S":
-        labels = np.strings.decode(labels, errors="replace")
+        return _as_labels(name, np.strings.decode(labels, errors="replace"))
     if labels.dtype.kind == "U" and labels.ndim == 1:
         return np.strings.strip(labels)
     if labels.dtype.kind in "buif":

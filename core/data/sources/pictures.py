@@ -115,7 +115,7 @@ def _glance(file: File) -> tuple[tuple[int, int], bytes]:
         picture = Image.open(start, formats=FORMATS)
         is_plain = picture.mode == "L" and not {"transparency", "exif"} & set(picture.info)
         grey = picture.tobytes() if is_plain and max(picture.size) <= _LARGEST_READY else b""
-    except (OSError, ValueError, SyntaxError, RuntimeError, Image.DecompressionBombError):
+    except OSError, ValueError, SyntaxError, RuntimeError, Image.DecompressionBombError:
         return (0, 0), b""  # `decode` will name the cause
     file.reading.spend(file.name, len(grey))
     return picture.size, grey

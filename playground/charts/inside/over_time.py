@@ -88,7 +88,7 @@ def gradient_chart(
         minorloglabels="none",
         hoverformat=".2e",
     )
-    drawn = np.concatenate([line["y"] for line in lines])
+    drawn = np.concatenate([np.asarray(line["y"]) for line in lines])
     if len(powers := np.log10(drawn[np.isfinite(drawn) & (drawn > 0)])):
         size["range"] = [np.floor(powers.min()) - 0.1, np.ceil(powers.max()) + 0.1]
     return figure(lines, xaxis=axis("Layer"), yaxis=size, showlegend=True)

@@ -81,7 +81,7 @@ class Exercise(Lesson):
     def left(self) -> list[Fault]:
         return [fault for fault in self.faults if fault.name not in self.mended]
 
-    def switched(self, fault: Fault, mended: bool) -> "Exercise":
+    def switched(self, fault: Fault, mended: bool) -> Exercise:
         others = [name for name in self.mended if name != fault.name]
         return self.changed(mended=[*others, fault.name] if mended else others)
 

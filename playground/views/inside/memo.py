@@ -4,13 +4,11 @@ import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
 from core.inside.blocks import Progress
-
-Result = TypeVar("Result")
 
 MOST_RESULTS = 1000
 """For all visitors together. A result is a summary of up to 150 kB, however wide a layer."""
@@ -18,7 +16,7 @@ MOST_RESULTS = 1000
 PATIENCE = 0.35
 
 
-def kept(key: Hashable, compute: Callable[[], Result]) -> Result:
+def kept[Result](key: Hashable, compute: Callable[[], Result]) -> Result:
     """`key` names the result with plain values, so that it keeps no run or data set alive."""
     slot: list[Result] = _slot(key)
     if not slot:
