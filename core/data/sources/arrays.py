@@ -93,7 +93,7 @@ def _as_labels(name: str, labels: NDArray[Any]) -> NDArray[Any]:
     if labels.dtype.kind == "S":
         return _as_labels(name, np.strings.decode(labels, errors="replace"))
     if labels.dtype.kind == "U" and labels.ndim == 1:
-        return np.strings.strip(labels)
+        return np.asarray(np.strings.strip(labels))
     if labels.dtype.kind in "buif":
         if labels.ndim == 1 and (np.isfinite(labels) & (labels == np.trunc(labels))).all():
             return labels.astype(np.int64)
