@@ -77,7 +77,8 @@ async def hold_class(server: driver.Server, size: int, browsers: int, query: str
             url = f"{server.url}/?{query}"
             real = asyncio.create_task(asyncio.to_thread(browse, url, browsers, ready))
             await asyncio.to_thread(ready.wait, 120)
-        lesson, peak = asyncio.gather(*map(attend, visitors, range(size), strict=True)), 0.0
+        lesson = asyncio.gather(*(attend(visitor, seed) for seed, visitor in enumerate(visitors)))
+        peak = 0.0
         while not lesson.done():
             peak = max(peak, megabytes(server))
             await asyncio.sleep(1)
