@@ -12,7 +12,7 @@ from core.evaluation import evaluate_on
 from core.experiment import Experiment
 from core.export import predictions_csv
 from core.runfile import load_run, save_run
-from core.shipped import examples, load_shipped, recipe
+from core.shipped import load_shipped
 from playground.cli import main
 from tests.ink.samples import DIGITS, number, painted, placed
 
@@ -94,8 +94,8 @@ def test_data_that_the_model_cannot_be_scored_on_is_refused(labels, cause):
 
 def test_build_model_trains_the_recipe_and_saves_it(command, monkeypatch, tmp_path):
     short = Experiment(layers="two-layer", steps=3, checks=1)
-    monkeypatch.setattr(recipe, "RECIPE", short)
-    monkeypatch.setattr(examples, "training_examples", load_mnist)
+    monkeypatch.setattr("playground.cli.shipped.RECIPE", short)
+    monkeypatch.setattr("playground.cli.shipped.training_examples", load_mnist)
     assert command("build-model m.digits")[0] == 0
     run = load_run(tmp_path / "m.digits")
     assert (run.experiment, run.status) == (short, "finished")
