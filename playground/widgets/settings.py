@@ -1,5 +1,6 @@
 """Widgets for an `Experiment`. Their labels, tooltips and bounds come from its fields."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -24,6 +25,12 @@ HIDDEN = ("rate_changes", "checks", "score_test")
 RATES = (0.00001, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 INITS = ("he", "xavier", 1.0, 0.3, 0.1, 0.01, 0.001, 0.0)
 OWN = "your own"
+
+ECHO_SECONDS = 1.5
+"""When one widget changes another, a click already on its way reports the other's old value.
+
+For so long, that value is no choice of the user's. It would undo what they have just done.
+"""
 
 
 @dataclass
@@ -168,11 +175,20 @@ class Settings:
         self.experiment = changed  # another widget may report before the page is drawn again
 
     def _bind(self, name: str, value: Any, **also: Any) -> dict[str, Any]:
-        def change(new: Any) -> None:
-            self._change(**{name: new}, **also)
+        key = f"{self.key}_{name}"
 
+        def is_echo(reported: Any) -> bool:
+            old, until = st.session_state.get(f"{key}_replaced", (None, 0))
+            return bool(reported == old and time.monotonic() < until)
+
+        def change(new: Any) -> None:
+            if not is_echo(new):
+                self._change(**{name: new}, **also)
+
+        if (shown := st.session_state.get(key, value)) != value and not is_echo(shown):
+            st.session_state[f"{key}_replaced"] = shown, time.monotonic() + ECHO_SECONDS
         about = {"label": FIELDS[name].title, "help": FIELDS[name].description}
-        return about | bound(f"{self.key}_{name}", value, change)
+        return about | bound(key, value, change)
 
 
 def _widget(field: FieldInfo, value: Any, arguments: dict[str, Any]) -> None:

@@ -119,7 +119,7 @@ def test_bad_input_is_explained_and_a_diverging_run_stops(visit):
     button(page, "Layers").click()
     expect(editor).to_have_value("dense 30\nmaxpool 2\ndense 10")
     editor.fill("dense 30\ndense 30\ndense 10")
-    button(page, "Apply").click()
+    button(page, "Apply").click(delay=60)  # as a hand does: pressing and letting go both report
     expect(page.locator(".stack")).to_contain_text("23,550 params")
     page.keyboard.press("Escape")
     settle(page)

@@ -47,6 +47,17 @@ def test_two_changes_that_reach_the_server_together_both_count(app, visitor):
     assert visitor.notes["settings"] == Experiment(optimizer="sgd", dropout=0.2)
 
 
+@pytest.mark.parametrize(("seconds", "rate"), [(60, 0.1), (0, 0.001)], ids=["echo", "choice"])
+def test_a_replaced_value_counts_only_once_the_browser_has_caught_up(
+    app, visitor, monkeypatch, seconds, rate
+):
+    monkeypatch.setattr("playground.widgets.settings.ECHO_SECONDS", seconds)
+    app.run().selectbox("playground_optimizer").set_value("sgd").run()
+    app.selectbox("playground_lr").set_value("0.001").run()
+    assert visitor.notes["settings"].rate == rate
+    assert app.selectbox("playground_lr").value == str(rate)
+
+
 def test_a_run_with_other_classes_is_shown_although_its_data_is_not_here(app, lab, visitor, digits):
     three = replace(digits, labels=digits.labels % 3, class_names=("a", "b", "c"))
     run = fit(Experiment(layers="dense 8, relu, dense 3", steps=2), three)
